@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <vector>
+
+#include "picture/plane.h"
+
+namespace ldoscene {
+
+// The paper's histogram of local dominant orientations.
+struct LdoSettings {
+  bool native_blocks = false;
+  Size picture{256, 256};    // unless the blocks are native
+  bool signed_sums = false;  // equation 3 as printed, in place of root energies
+  int bins = 32;
+  bool centred_bins = true;  // on 0 and 90 degrees
+  double threshold = 0.003;  // zeta, as a share of the largest block energy
+  std::vector<float> idf{};  // TF-IDF weights, one a bin; empty for none
+  bool square_root = true;
+
+  bool operator==(const LdoSettings&) const = default;
+};
+
+}  // namespace ldoscene

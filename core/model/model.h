@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "descriptor/describer.h"
+
+namespace ldoscene {
+
+enum class DecisionRule {
+  kSoftmax,
+  kOneAgainstAll,  // by distance to each label's hyperplane
+};
+
+// A linear logistic classifier on a descriptor's values, with any standardisation folded in.
+struct Model {
+  std::string name;
+  std::vector<std::string> labels;
+  DescriptorSettings descriptor;
+  DecisionRule rule = DecisionRule::kSoftmax;
+  // One row a label. Two labels may have just one, which gives the log odds of the second.
+  std::vector<std::vector<float>> weights;
+  std::vector<float> biases;
+  bool needs_structure = true;                  // no decision on a picture with nothing in it
+  std::map<std::string, std::string> training;  // what it was trained on, and how
+};
+
+// One probability a label; they rank the labels as the model's rule does.
+void score(const Model& model, std::span<const float> values, std::span<float> scores);
+
+}  // namespace ldoscene

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The 8x8 DCT blocks of a plane or of a frame, handed over a row at a time.
+#pragma once
+
+#include <array>
+
+#include "picture/picture.h"
+
+namespace ldoscene {
+
+// Laid out for one block a vector lane: coefficients[v * 8 + u][block] is the orthonormal DCT's
+// D(u, v), with u the horizontal frequency, of samples from 0 to 255. Each array is aligned and
+// padded like a Plane's row.
+struct BlockRow {
+  int row = 0;
+  int count = 0;
+  std::array<const float*, kBlockArea> coefficients{};
+};
+
+class BlockSink {
+ public:
+  virtual ~BlockSink() = default;
+  virtual void begin(Size blocks) = 0;
+  virtual void add(const BlockRow& blocks) = 0;
+};
+
+// Owns the working memory, so that a steady size allocates nothing.
+class BlockTransform {
+ public:
+  // Every whole block of `plane`.
+  void run(const Plane<float>& plane, BlockSink& sink);
+
+  // One row of them, valid until the next call.
+  BlockRow row(const Plane<float>& plane, int block_row);
+
+ private:
+  Plane<float> coefficients_;
+};
+
+}  // namespace ldoscene

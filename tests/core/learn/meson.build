@@ -1,0 +1,1 @@
+learn_test_sources += files()
