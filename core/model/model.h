@@ -4,11 +4,15 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "descriptor/describer.h"
 
 namespace ldoscene {
+
+inline constexpr size_t kMaxLabels = 1000;
+inline constexpr size_t kMaxLabelBytes = 255;  // as long as a folder's name may be
 
 enum class DecisionRule {
   kSoftmax,
@@ -26,7 +30,16 @@ struct Model {
   std::vector<float> biases;
   bool needs_structure = true;                  // no decision on a picture with nothing in it
   std::map<std::string, std::string> training;  // what it was trained on, and how
+
+  bool operator==(const Model&) const = default;
 };
+
+// Each throws an Error that names the cause. A trainer can check its labels before it starts.
+void validate_labels(std::span<const std::string> labels);
+void validate(const Model& model);
+
+// Makes a model's name of any text: ASCII letters, digits, '-' and '_', with a letter first.
+std::string to_identifier(std::string_view text);
 
 // One probability a label; they rank the labels as the model's rule does.
 void score(const Model& model, std::span<const float> values, std::span<float> scores);

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Finds models by what users call them: a built-in name or the path of a file.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/model.h"
+
+namespace ldoscene {
+
+// Built in, but learnt from the stream: it has no Model.
+inline constexpr std::string_view kViewModel = "view";
+
+// The trained built-in models, which leaves out `view`.
+std::vector<std::string> builtin_names();
+
+// Splits at commas, drops the spaces around entries and any repeats, and spells built-in names
+// in lower case. Throws Error if nothing is left.
+std::vector<std::string> split_model_list(std::string_view list);
+
+// Callers in one process share the weights. Throws an Error that lists the built-in names.
+std::shared_ptr<const Model> find_model(std::string_view name_or_path);
+
+}  // namespace ldoscene

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The JSON model file of docs/model-files.md. Failures throw an Error that names the cause.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "model/model.h"
+
+namespace ldoscene {
+
+inline constexpr int kModelFileVersion = 1;
+inline constexpr size_t kMaxModelFileBytes = size_t{32} << 20;
+
+// `fallback_name` serves when the text gives the model no name.
+Model parse_model(std::string_view text, std::string_view fallback_name);
+// A model with no name of its own is named after the file.
+Model load_model(const std::filesystem::path& path);
+
+// Both refuse a model that could not be loaded again. An empty name is left out.
+std::string format_model(const Model& model);
+void save_model(const Model& model, const std::filesystem::path& path);
+
+}  // namespace ldoscene
