@@ -1,1 +1,1 @@
-learn_sources += files()
+learn_sources += files('parallel.cc')

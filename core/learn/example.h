@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What training and evaluation read: labelled frames that are loaded when their turn comes.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ldoscene/frame.h"
+
+namespace ldoscene {
+
+// A frame together with whatever keeps its bytes alive.
+struct Image {
+  Frame frame;
+  std::shared_ptr<const void> owner;
+};
+
+inline Image jpeg_image(std::vector<uint8_t> bytes) {
+  const auto owner = std::make_shared<const std::vector<uint8_t>>(std::move(bytes));
+  return {.frame = {.data = JpegFrame{*owner}}, .owner = owner};
+}
+
+struct Example {
+  std::string name;             // for messages: the file, and the time within a clip
+  int label = 0;                // index into the labels
+  std::string group;            // the clip or camera, held out as a whole; empty if it stands alone
+  std::function<Image()> load;  // called from any thread; throws Error
+};
+
+// Called from any thread, one call at a time.
+using Progress = std::function<void(const char* stage, size_t done, size_t total)>;
+
+}  // namespace ldoscene

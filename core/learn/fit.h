@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Logistic regression, with every label counting equally however many samples it has.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/model.h"
+
+namespace ldoscene {
+
+struct Sample {
+  std::span<const float> values;
+  int label = 0;
+  int group = 0;         // samples of one group are held out together
+  bool is_copy = false;  // made by augmentation
+};
+
+// As good as none, yet it keeps the weights finite on separable samples.
+inline constexpr double kMaximumLikelihood = 1e-7;
+
+// Fills in the weights and biases of a model that has its labels, descriptor and rule. Two labels
+// get one row. The loss is the mean log loss plus `penalty` / 2 times the squared weights of the
+// standardised values. Throws Error if a label has no sample.
+void fit(Model& model, std::span<const Sample> samples, double penalty = kMaximumLikelihood);
+
+// What cross-validation says of groups that the model has not seen.
+struct Estimate {
+  double accuracy = 0;              // mean of the labels' rates, from 0 to 1
+  std::vector<double> label_rates;  // one a label
+  int folds = 0;
+  int groups = 0;
+};
+
+struct Tuning {
+  double penalty = 0;
+  std::optional<Estimate> estimate;  // none if some label lies in a single group
+};
+
+// Like fit(), but chooses the penalty and calibrates the probabilities by holding out groups.
+// The result depends on the samples and their order alone.
+Tuning fit_tuned(Model& model, std::span<const Sample> samples);
+
+}  // namespace ldoscene

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// From examples to descriptor values, on all cores.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "descriptor/describer.h"
+#include "learn/example.h"
+#include "learn/fit.h"
+
+namespace ldoscene {
+
+struct SamplingOptions {
+  // The fair protocol: each picture is cropped, resized to a video size and encoded anew before it
+  // is described, so that nothing about its file gives its label away.
+  bool fair = false;
+  // Augmented copies of each example; none lets the number of examples decide.
+  std::optional<int> copies = 0;
+  uint32_t seed = 1;
+  Progress progress{};
+};
+
+struct DescribedExample {
+  std::string problem;  // why it could not be read; empty if it could
+  Description original;
+  std::vector<Sample> samples;  // the original, then its copies; none if it could not be read
+  std::vector<float> copy_values;
+};
+
+// One entry an example, in their order. Samples point into their entry, so move it, never copy it.
+std::vector<DescribedExample> describe_examples(std::span<const Example> examples,
+                                                std::span<const std::string> labels,
+                                                const DescriptorSettings& descriptor,
+                                                const SamplingOptions& options);
+
+}  // namespace ldoscene
