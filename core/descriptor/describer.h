@@ -8,6 +8,7 @@
 
 #include "descriptor/gist/gist_settings.h"
 #include "descriptor/ldo_settings.h"
+#include "descriptor/orientations.h"
 #include "ldoscene/frame.h"
 #include "picture/picture.h"
 
@@ -40,6 +41,8 @@ class Describer {
 
   const Description& description(size_t index) const;
   const Picture& picture(size_t index) const;
+  // The blocks behind the ldo descriptor at `index`.
+  const BlockOrientations& orientations(size_t index) const;
   bool used_fast_scan() const;
 
  private:

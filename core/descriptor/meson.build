@@ -1,2 +1,2 @@
-core_sources += files()
+core_sources += files('ldo.cc', 'orientations.cc')
 subdir('gist')
