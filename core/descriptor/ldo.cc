@@ -68,14 +68,6 @@ void normalise(std::span<float> histogram) {
 
 HWY_EXPORT(sum_log_energies);
 
-LdoSettings paper_settings() {
-  return {.native_blocks = true,
-          .signed_sums = true,
-          .centred_bins = false,
-          .threshold = 0.1,
-          .square_root = false};
-}
-
 void orientation_histogram(const BlockOrientations& blocks, const LdoSettings& settings,
                            std::span<float> histogram) {
   double sums[kMaxBins + 2];

@@ -10,11 +10,6 @@
 
 namespace ldoscene {
 
-inline constexpr int kMaxBins = 1024;
-
-// The method as the paper prints it, but for TF-IDF weights, which come from training.
-LdoSettings paper_settings();
-
 // Fills one value a bin; they sum to 1, or are all zero where no block is strong enough.
 void orientation_histogram(const BlockOrientations& blocks, const LdoSettings& settings,
                            std::span<float> histogram);

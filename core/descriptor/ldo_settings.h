@@ -21,4 +21,18 @@ struct LdoSettings {
   bool operator==(const LdoSettings&) const = default;
 };
 
+inline constexpr int kMaxBins = 1024;
+
+// Throws Error, naming the setting that is out of range.
+void validate(const LdoSettings& settings);
+
+// The method as the paper prints it, but for the TF-IDF weights, which come from training.
+inline LdoSettings paper_settings() {
+  return {.native_blocks = true,
+          .signed_sums = true,
+          .centred_bins = false,
+          .threshold = 0.1,
+          .square_root = false};
+}
+
 }  // namespace ldoscene

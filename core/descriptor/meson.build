@@ -1,2 +1,2 @@
-core_sources += files('ldo.cc', 'orientations.cc')
+core_sources += files('describer.cc', 'ldo.cc', 'ldo_settings.cc', 'orientations.cc')
 subdir('gist')
