@@ -14,6 +14,8 @@ namespace ldoscene {
 // Built in, but learnt from the stream: it has no Model.
 inline constexpr std::string_view kViewModel = "view";
 
+inline constexpr size_t kMaxModels = 64;  // in one list
+
 // The trained built-in models, which leaves out `view`.
 std::vector<std::string> builtin_names();
 

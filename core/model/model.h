@@ -4,7 +4,6 @@
 #include <map>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "descriptor/describer.h"
@@ -13,6 +12,7 @@ namespace ldoscene {
 
 inline constexpr size_t kMaxLabels = 1000;
 inline constexpr size_t kMaxLabelBytes = 255;  // as long as a folder's name may be
+inline constexpr float kMaxWeight = 1e15F;     // so that no sum overflows
 
 enum class DecisionRule {
   kSoftmax,
@@ -37,9 +37,6 @@ struct Model {
 // Each throws an Error that names the cause. A trainer can check its labels before it starts.
 void validate_labels(std::span<const std::string> labels);
 void validate(const Model& model);
-
-// Makes a model's name of any text: ASCII letters, digits, '-' and '_', with a letter first.
-std::string to_identifier(std::string_view text);
 
 // One probability a label; they rank the labels as the model's rule does.
 void score(const Model& model, std::span<const float> values, std::span<float> scores);

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "model/catalogue.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <mutex>
+
+#include "model/builtin/builtin_texts.h"
+#include "model/model_file.h"
+#include "model/text.h"
+
+namespace ldoscene {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpaces = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
+}
+
+std::vector<std::string> reserved_names() {
+  std::vector<std::string> names = builtin_names();
+  names.emplace_back(kViewModel);
+  return names;
+}
+
+// A built-in name in its own spelling, or else the path as it was typed.
+std::string normalised(std::string_view entry) {
+  std::string lower(trimmed(entry));
+  for (char& c : lower) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  const std::vector<std::string> names = reserved_names();
+  return std::count(names.begin(), names.end(), lower) > 0 ? lower : std::string(trimmed(entry));
+}
+
+Error listing_builtins(const std::string& cause) {
+  std::string list;
+  for (const std::string& name : reserved_names()) {
+    list += (list.empty() ? "" : ", ") + name;
+  }
+  return Error(cause + ". The built-in models are " + list);
+}
+
+// Parsed once, and kept for the life of the process.
+std::shared_ptr<const Model> shared_builtin(const BuiltinText& builtin) {
+  static std::mutex mutex;
+  static std::map<std::string_view, std::shared_ptr<const Model>> parsed;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<const Model>& model = parsed[builtin.name];
+  if (!model) {
+    model = std::make_shared<const Model>(parse_model(builtin.json, builtin.name));
+  }
+  return model;
+}
+
+// A file is read each time, since it may have changed; equal models then become one.
+std::shared_ptr<const Model> shared_copy(Model model) {
+  static std::mutex mutex;
+  static std::vector<std::weak_ptr<const Model>> in_use;
+  const std::lock_guard lock(mutex);
+  std::erase_if(in_use, [](const auto& other) { return other.expired(); });
+  for (const auto& weak : in_use) {
+    if (auto other = weak.lock(); other && *other == model) {
+      return other;
+    }
+  }
+  auto shared = std::make_shared<const Model>(std::move(model));
+  in_use.push_back(shared);
+  return shared;
+}
+
+}  // namespace
+
+std::vector<std::string> builtin_names() {
+  std::vector<std::string> names;
+  for (const BuiltinText& builtin : builtin_texts()) {
+    names.emplace_back(builtin.name);
+  }
+  return names;
+}
+
+std::vector<std::string> split_model_list(std::string_view list) {
+  std::vector<std::string> entries;
+  for (size_t start = 0; start < list.size();) {
+    const size_t end = std::min(list.find(',', start), list.size());
+    std::string entry = normalised(list.substr(start, end - start));
+    if (!entry.empty() && std::find(entries.begin(), entries.end(), entry) == entries.end()) {
+      entries.push_back(std::move(entry));
+    }
+    if (entries.size() > kMaxModels) {
+      throw Error("more than " + std::to_string(kMaxModels) + " models are named");
+    }
+    start = end + 1;
+  }
+  if (entries.empty()) {
+    throw listing_builtins("no model is named");
+  }
+  return entries;
+}
+
+std::shared_ptr<const Model> find_model(std::string_view name_or_path) {
+  const std::string entry = normalised(name_or_path);
+  for (const BuiltinText& builtin : builtin_texts()) {
+    if (builtin.name == entry) {
+      return shared_builtin(builtin);
+    }
+  }
+  if (entry == kViewModel) {
+    throw Error("the view model has no weights: it learns from the video that it watches");
+  }
+  if (std::error_code error; !std::filesystem::exists(entry, error) && !error) {
+    throw listing_builtins(in_quotes(entry) + " is neither a built-in model nor a file");
+  }
+  try {
+    return shared_copy(load_model(entry));
+  } catch (const Error& error) {
+    throw listing_builtins(error.what());
+  }
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "model/model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "ldoscene/analyser.h"
+#include "model/text.h"
+
+namespace ldoscene {
+namespace {
+
+void validate_numbers(const std::string& what, std::span<const float> numbers, size_t needed,
+                      const char* needed_by) {
+  if (numbers.size() != needed) {
+    throw Error(what + " has " + std::to_string(numbers.size()) + " numbers, but " + needed_by +
+                " " + std::to_string(needed));
+  }
+  const auto is_usable = [](float number) { return std::abs(number) <= kMaxWeight; };
+  if (!std::all_of(numbers.begin(), numbers.end(), is_usable)) {
+    throw Error(what + " has a number that is not finite, or is larger than 1e15");
+  }
+}
+
+}  // namespace
+
+void validate_labels(std::span<const std::string> labels) {
+  if (labels.size() < 2 || labels.size() > kMaxLabels) {
+    throw Error("a model needs from 2 to " + std::to_string(kMaxLabels) + " labels, not " +
+                std::to_string(labels.size()));
+  }
+  std::set<std::string_view> seen;
+  for (const std::string& label : labels) {
+    const auto refuse = [&label](const std::string& cause) {
+      throw Error("the label " + in_quotes(label) + " " + cause);
+    };
+    if (label.empty() || label.size() > kMaxLabelBytes) {
+      refuse("must have from 1 to " + std::to_string(kMaxLabelBytes) + " bytes");
+    }
+    if (label.find('\0') != std::string::npos || !is_utf8(label)) {
+      refuse("is not UTF-8 text");
+    }
+    if (label == kUnknownLabel) {
+      refuse("is what every model says when it has no decision; choose another, such as \"other\"");
+    }
+    if (!seen.insert(label).second) {
+      refuse("appears twice");
+    }
+  }
+}
+
+void validate(const Model& model) {
+  if (model.name.size() > kMaxLabelBytes) {
+    throw Error("the name is longer than " + std::to_string(kMaxLabelBytes) + " bytes");
+  }
+  validate_labels(model.labels);
+  validate(model.descriptor);
+  const size_t rows = model.weights.size();
+  if (rows != model.labels.size() && !(rows == 1 && model.labels.size() == 2)) {
+    throw Error("\"weights\" has " + std::to_string(rows) + " rows for " +
+                std::to_string(model.labels.size()) + " labels");
+  }
+  const size_t values = value_count(model.descriptor);
+  for (size_t row = 0; row < rows; ++row) {
+    validate_numbers("row " + std::to_string(row + 1) + " of \"weights\"", model.weights[row],
+                     values, "the descriptor gives");
+  }
+  validate_numbers("\"biases\"", model.biases, rows, "the rows of \"weights\" need");
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include <algorithm>
+#include <cmath>
+
+#include "model/model.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "model/scores.cc"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ldoscene::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+float dot_product(const float* a, const float* b, size_t count) {
+  const hn::ScalableTag<float> d;
+  const size_t lanes = hn::Lanes(d);
+  auto even = hn::Zero(d);
+  auto odd = hn::Zero(d);
+  size_t i = 0;
+  for (; i + 2 * lanes <= count; i += 2 * lanes) {
+    even = hn::MulAdd(hn::LoadU(d, a + i), hn::LoadU(d, b + i), even);
+    odd = hn::MulAdd(hn::LoadU(d, a + i + lanes), hn::LoadU(d, b + i + lanes), odd);
+  }
+  float sum = hn::GetLane(hn::SumOfLanes(d, even + odd));
+  for (; i < count; ++i) {
+    sum += a[i] * b[i];
+  }
+  return sum;
+}
+
+}  // namespace ldoscene::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ldoscene {
+
+HWY_EXPORT(dot_product);
+
+namespace {
+
+float dot(std::span<const float> a, std::span<const float> b) {
+  return HWY_DYNAMIC_DISPATCH(dot_product)(a.data(), b.data(), a.size());
+}
+
+// Equation 21's distances to the hyperplanes. The mean norm, which changes no rank, brings them
+// back to the scale of log odds.
+void scale_to_distances(const Model& model, std::span<float> logits) {
+  constexpr float kLeastNorm = 1e-6F;
+  float norms = 0;
+  for (size_t row = 0; row < logits.size(); ++row) {
+    const float norm = std::max(std::sqrt(dot(model.weights[row], model.weights[row])), kLeastNorm);
+    logits[row] /= norm;
+    norms += norm;
+  }
+  for (float& logit : logits) {
+    logit *= norms / static_cast<float>(logits.size());
+  }
+}
+
+void softmax(std::span<float> logits) {
+  const float top = *std::max_element(logits.begin(), logits.end());
+  float sum = 0;
+  for (float& logit : logits) {
+    logit = logit < top ? std::exp(logit - top) : 1;  // infinities too
+    sum += logit;
+  }
+  for (float& logit : logits) {
+    logit /= sum;
+  }
+}
+
+}  // namespace
+
+void score(const Model& model, std::span<const float> values, std::span<float> scores) {
+  const size_t rows = model.weights.size();
+  scores[0] = 0;  // the first of two labels may have no row
+  const std::span<float> logits = scores.last(rows);
+  for (size_t row = 0; row < rows; ++row) {
+    logits[row] = dot(model.weights[row], values) + model.biases[row];
+  }
+  if (model.rule == DecisionRule::kOneAgainstAll) {
+    scale_to_distances(model, logits);
+  }
+  softmax(scores);
+}
+
+}  // namespace ldoscene
+#endif
