@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// How an element gets the decisions of an ldoscene on another branch of the pipeline.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ldoscene/analyser.h"
+
+namespace ldoscene {
+
+// Both are always valid: they are estimated where the stream has no timestamps.
+struct FrameTime {
+  GstClockTime stream_time = 0;
+  GstClockTime running_time = 0;
+};
+
+// Called on the ldoscene's streaming thread, with none of its own locks held.
+class Follower {
+ public:
+  virtual ~Follower() = default;
+  // For every frame, read or not, before it goes downstream.
+  virtual void on_frame(const Result& result, const FrameTime& time) = 0;
+  // After a seek or at a new stream: the decisions start afresh, and times may step back.
+  virtual void on_restart() {}
+  // At the end of the stream.
+  virtual void on_end() {}
+};
+
+// Subscribes to the ldoscene called `name` in the pipeline of `element`, for as long as the
+// follower lives; a call under way keeps it alive. Works in any state. Returns one undecided Scene
+// a model, for the names and labels. Throws Error if there is no such ldoscene or its models are
+// bad.
+std::vector<Scene> follow(GstElement* element, const std::string& name,
+                          const std::shared_ptr<Follower>& follower);
+
+}  // namespace ldoscene

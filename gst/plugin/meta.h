@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// GstLdoSceneMeta: a Result on a buffer. meta_names.h lists its fields.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <vector>
+
+#include "ldoscene/analyser.h"
+#include "plugin/compat.h"
+
+namespace ldoscene {
+
+// Registers the meta on the first call.
+const GstMetaInfo* scene_meta_info();
+
+// Writes the results of one set of models, whose names and labels it looks up just once.
+class MetaWriter {
+ public:
+  MetaWriter() = default;
+  explicit MetaWriter(const std::vector<Scene>& scenes);
+
+  // The buffer is writable. Other models' entries in a meta that it already has stay.
+  void write(GstBuffer* buffer, const Result& result, GstClockTime time) const;
+
+ private:
+  struct Names {
+    FieldName model;
+    std::vector<const char*> labels;  // interned, so that they outlast every buffer
+    std::vector<GQuark> label_quarks;
+  };
+  std::vector<Names> names_;
+};
+
+// Reads the whole meta into `result`, reusing its memory. `time` is the frame's stream time,
+// estimated where the stream has no timestamps. False if the buffer has no meta.
+bool read_meta(GstBuffer* buffer, Result& result, GstClockTime& time);
+
+// Asks each ldoscene upstream of a sink pad to add the histogram, the orientation field or both to
+// its meta until it stops, whatever its properties say. Call it when caps arrive.
+void request_orientations(GstPad* sink_pad, bool histogram, bool field);
+
+// For ldoscene: if the event is such a request, turns on what it asks for.
+void parse_orientations_request(GstEvent* event, bool& histogram, bool& field);
+
+}  // namespace ldoscene

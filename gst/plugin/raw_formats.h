@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Which raw video formats the core can read, worked out from GStreamer's own table of them.
+#pragma once
+
+#include <gst/video/video.h>
+
+#include <optional>
+
+#include "ldoscene/frame.h"
+
+namespace ldoscene {
+
+// The colour model and the components, less their pointers and row strides. None for formats whose
+// samples do not lie at even steps: tiled, paletted and tightly packed ones.
+std::optional<RawFrame> layout_of(const GstVideoFormatInfo& format);
+
+// JPEG, and every raw format that has a layout, in any kind of memory. The caller owns them.
+GstCaps* new_readable_caps();
+
+}  // namespace ldoscene
