@@ -1,1 +1,1 @@
-core_sources += files('json_line.cc')
+core_sources += files('analyser.cc', 'json_line.cc')
