@@ -189,6 +189,7 @@ const Result& Analyser::analyse(const Frame& frame, Time time) {
     return pass(status, time);
   }
   state.result.status = status;
+  state.result.fast_scan = state.describer.used_fast_scan();
   state.last_analysed = time;
   state.unreadable_since.reset();
   for (size_t i = 0; i < state.followers.size(); ++i) {
@@ -211,6 +212,7 @@ const Result& Analyser::analyse(const Frame& frame, Time time) {
 const Result& Analyser::pass(Status reason, Time time) {
   State& state = *state_;
   state.result.status = reason;
+  state.result.fast_scan = false;
   for (Scene& scene : state.result.scenes) {
     scene.changed = false;
   }
@@ -224,6 +226,15 @@ const Result& Analyser::pass(Status reason, Time time) {
   return state.result;
 }
 
+const Result& Analyser::finish() {
+  State& state = *state_;
+  for (size_t i = 0; i < state.followers.size(); ++i) {
+    state.followers[i].tracker.decide();
+    set_label(state.result.scenes[i], state.followers[i].tracker.label());
+  }
+  return state.result;
+}
+
 const Result& Analyser::classify(const Frame& frame) {
   State& state = *state_;
   restart();
@@ -231,6 +242,7 @@ const Result& Analyser::classify(const Frame& frame) {
   if (state.result.status != Status::kOk) {
     return state.result;
   }
+  state.result.fast_scan = state.describer.used_fast_scan();
   for (size_t i = 0; i < state.followers.size(); ++i) {
     Scene& scene = state.result.scenes[i];
     const bool decides = state.score_frame(i);
@@ -253,6 +265,7 @@ void Analyser::restart() {
     scene.previous_label = kUnknown;
   }
   state.result.status = Status::kSkipped;
+  state.result.fast_scan = false;
   state.last_analysed.reset();
   state.unreadable_since.reset();
 }

@@ -45,6 +45,7 @@ struct OrientationField {
 
 struct Result {
   Status status = Status::kSkipped;
+  bool fast_scan = false;        // whether this frame was a JPEG that the fast scan took
   std::vector<Scene> scenes;     // one a model, in the order given
   std::vector<float> histogram;  // of orientations; empty unless the settings ask for it
   OrientationField field;        // likewise
@@ -80,6 +81,8 @@ class Analyser {
   const Result& analyse(const Frame& frame, Time time);
   // For a frame that is not read: the last decision, marked with the reason.
   const Result& pass(Status reason, Time time);
+  // At the end of a stream too short for a first decision: decides from the frames so far.
+  const Result& finish();
   // One picture by itself, with no smoothing.
   const Result& classify(const Frame& frame);
   const Result& result() const;

@@ -51,6 +51,12 @@ void Tracker::update(std::span<const float> scores, Time time, bool may_decide_a
   }
 }
 
+void Tracker::decide() {
+  if (label_ == kUnknown && latest_) {
+    label_ = best();
+  }
+}
+
 void Tracker::restart() {
   std::fill(candidates_.begin(), candidates_.end(), Candidate{});
   label_ = kUnknown;
