@@ -24,6 +24,9 @@ class FrameReader {
   // upright, but in stored order. The outputs have a meaning only when the status is kOk.
   Status read(const Frame& frame, std::span<Picture> pictures, BlockSink* native = nullptr);
 
+  // Of the latest frame that was read: upright, and whole.
+  Size frame_size() const;
+
   // Whether the latest frame was a JPEG that the fast scan took.
   bool used_fast_scan() const;
 

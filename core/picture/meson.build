@@ -1,1 +1,10 @@
-core_sources += files('blocks.cc')
+core_sources += files(
+  'blocks.cc',
+  'cells.cc',
+  'colour.cc',
+  'frame_reader.cc',
+  'native_blocks.cc',
+  'reduce_jpeg.cc',
+  'reduce_raw.cc',
+  'resample.cc',
+)

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "jpeg/decoder.h"
+
+namespace ldoscene::jpeg {
+
+Status Decoder::open(std::span<const uint8_t> bytes) {
+  fast_ = false;
+  if (const Status status = library_.read_header(bytes, header_); status != Status::kOk) {
+    return status;
+  }
+  return library_.read_scans(header_);
+}
+
+const Plane<int16_t>& Decoder::read_row(int component, int block_row, int count) {
+  coefficients_.resize({header_.components[component].blocks.width, count});
+  library_.read_row(component, block_row, coefficients_);
+  return coefficients_;
+}
+
+}  // namespace ldoscene::jpeg

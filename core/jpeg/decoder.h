@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// A JPEG's quantised coefficients, by the fast scan where it serves and by libjpeg-turbo elsewhere.
+#pragma once
+
+#include "jpeg/header.h"
+#include "jpeg/library.h"
+
+namespace ldoscene::jpeg {
+
+class Decoder {
+ public:
+  // Reads the header and checks that every block is there. `bytes` must outlast the reads.
+  Status open(std::span<const uint8_t> bytes);
+
+  const Header& header() const { return header_; }
+  bool used_fast_scan() const { return fast_; }
+
+  // The first `count` coefficients, in zigzag order, of one row of a component's blocks. Row k of
+  // the result, which lasts until the next call, holds coefficient k of each block.
+  const Plane<int16_t>& read_row(int component, int block_row, int count);
+
+ private:
+  Library library_;
+  Header header_;
+  bool fast_ = false;
+  Plane<int16_t> coefficients_;
+};
+
+}  // namespace ldoscene::jpeg

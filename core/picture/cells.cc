@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "picture/cells.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "picture/picture.h"
+
+namespace ldoscene {
+namespace {
+
+// Allowing a little enlargement lets DC alone serve 1080p (240x135) for a picture of 256x128.
+constexpr double kLeastCellsPerTargetSample = 0.9;
+
+CellAxis whole_cells(int samples, double start, double length, int cell_size) {
+  const auto sample_at = [samples](double fraction) {
+    return static_cast<int>(std::lround(std::fmin(std::fmax(fraction, 0.0), 1.0) * samples));
+  };
+  const int first = divide_up(sample_at(start), cell_size);
+  return {cell_size, first, std::max(0, sample_at(start + length) / cell_size - first)};
+}
+
+CellAxis plan_axis(int samples, double start, double length, int target) {
+  for (int cell_size = kBlockSize; cell_size > 1; cell_size /= 2) {
+    const CellAxis axis = whole_cells(samples, start, length, cell_size);
+    if (axis.count >= kLeastCellsPerTargetSample * target) {
+      return axis;
+    }
+  }
+  const CellAxis axis = whole_cells(samples, start, length, 1);
+  return {1, std::min(axis.first, samples - 1), std::max(axis.count, 1)};
+}
+
+}  // namespace
+
+Turn::Turn(Orientation orientation) {
+  using enum Orientation;
+  mirror_x = orientation == kMirror || orientation == kRotate180 || orientation == kTransverse ||
+             orientation == kRotate270;
+  mirror_y = orientation == kFlip || orientation == kRotate180 || orientation == kTransverse ||
+             orientation == kRotate90;
+  transpose = orientation >= kTranspose;
+}
+
+Size Turn::stored(Size upright) const {
+  return transpose ? Size{upright.height, upright.width} : upright;
+}
+
+Region Turn::stored(Region upright) const {
+  Region region = transpose ? Region{upright.y, upright.x, upright.height, upright.width} : upright;
+  if (mirror_x) {
+    region.x = 1 - region.x - region.width;
+  }
+  if (mirror_y) {
+    region.y = 1 - region.y - region.height;
+  }
+  return region;
+}
+
+Cells plan_cells(Size samples, const Region& region, Size target) {
+  return {plan_axis(samples.width, region.x, region.width, target.width),
+          plan_axis(samples.height, region.y, region.height, target.height)};
+}
+
+Cells whole_blocks(Size samples, const Region& region) {
+  return {whole_cells(samples.width, region.x, region.width, kBlockSize),
+          whole_cells(samples.height, region.y, region.height, kBlockSize)};
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "picture/colour.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ldoscene {
+namespace {
+
+// JFIF's matrix.
+constexpr float kRedShare = 0.299F;
+constexpr float kBlueShare = 0.114F;
+constexpr float kGreenShare = 1 - kRedShare - kBlueShare;
+constexpr float kRedPerCr = 2 * (1 - kRedShare);
+constexpr float kBluePerCb = 2 * (1 - kBlueShare);
+
+float block_mean(const Plane<float>& plane, int block_x, int block_y) {
+  std::array<float, kBlockSize> columns{};
+  for (int y = 0; y < kBlockSize; ++y) {
+    const float* row = plane.row(block_y * kBlockSize + y) + block_x * kBlockSize;
+    for (int x = 0; x < kBlockSize; ++x) {
+      columns[x] += row[x];
+    }
+  }
+  return std::reduce(columns.begin(), columns.end()) / kBlockArea;
+}
+
+}  // namespace
+
+// Adobe's files, the only ones met with, store the inks inverted: 255 is none.
+void inks_to_rgb(jpeg::Colour colour, ColourPlanes& planes) {
+  for (int y = 0; y < planes[0].height(); ++y) {
+    for (int x = 0; x < planes[0].width(); ++x) {
+      std::array inks{planes[0].row(y)[x], planes[1].row(y)[x], planes[2].row(y)[x]};
+      if (colour == jpeg::Colour::kYcck) {
+        const float red = inks[0] + kRedPerCr * (inks[2] - 128);
+        const float blue = inks[0] + kBluePerCb * (inks[1] - 128);
+        const float green = (inks[0] - kRedShare * red - kBlueShare * blue) / kGreenShare;
+        inks = {255 - red, 255 - green, 255 - blue};
+      }
+      for (size_t c = 0; c < inks.size(); ++c) {
+        planes[c].row(y)[x] = std::clamp(inks[c], 0.0F, 255.0F) * planes[3].row(y)[x] / 255;
+      }
+    }
+  }
+}
+
+void rgb_to_luma(const ColourPlanes& rgb, Plane<float>& luma) {
+  for (int y = 0; y < luma.height(); ++y) {
+    const float* red = rgb[0].row(y);
+    const float* green = rgb[1].row(y);
+    const float* blue = rgb[2].row(y);
+    float* out = luma.row(y);
+    for (int x = 0; x < luma.width(); ++x) {
+      out[x] = kRedShare * red[x] + kGreenShare * green[x] + kBlueShare * blue[x];
+    }
+  }
+}
+
+void rgb_to_picture(const ColourPlanes& rgb, Picture& picture) {
+  rgb_to_luma(rgb, picture.luma);
+  for (int y = 0; y < picture.cb.height(); ++y) {
+    for (int x = 0; x < picture.cb.width(); ++x) {
+      const float luma = block_mean(picture.luma, x, y);
+      picture.cb.row(y)[x] = (block_mean(rgb[2], x, y) - luma) / kBluePerCb;
+      picture.cr.row(y)[x] = (block_mean(rgb[0], x, y) - luma) / kRedPerCr;
+    }
+  }
+}
+
+}  // namespace ldoscene

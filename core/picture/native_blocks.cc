@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "picture/native_blocks.h"
+
+#include "picture/resample.h"
+
+namespace ldoscene {
+namespace {
+
+// Turns a row of blocks upright. A mirror negates the odd frequencies along its axis.
+// `source(place)` gives the stored coefficients and the factor that scales them.
+template <typename Source>
+BlockRow upright_row(int row, int count, Turn turn, const Source& source, Plane<float>& storage) {
+  BlockRow blocks{.row = row, .count = count};
+  storage.resize({count, kBlockArea});
+  for (int v = 0; v < kBlockSize; ++v) {
+    for (int u = 0; u < kBlockSize; ++u) {
+      const int place = v * kBlockSize + u;
+      const auto [stored, scale] = source(place);
+      const bool negate = (turn.mirror_x && u % 2 == 1) != (turn.mirror_y && v % 2 == 1);
+      const float factor = negate ? -scale : scale;
+      float* out = storage.row(place);
+      for (int block = 0; block < count; ++block) {
+        out[block] = factor * static_cast<float>(stored[block]);
+      }
+      blocks.coefficients[turn.transpose ? u * kBlockSize + v : place] = out;
+    }
+  }
+  return blocks;
+}
+
+}  // namespace
+
+void NativeBlocks::read(jpeg::Decoder& decoder, const Region& region, Turn turn, BlockSink& sink) {
+  // Green, or the ink that takes it away, stands in where the codec has no luma.
+  const jpeg::Colour colour = decoder.header().colour;
+  const int c = colour == jpeg::Colour::kRgb || colour == jpeg::Colour::kCmyk ? 1 : 0;
+  const jpeg::ComponentHeader& component = decoder.header().components[c];
+  const Cells blocks = whole_blocks(component.samples, region);
+  sink.begin(blocks.size());
+  for (int y = 0; y < blocks.y.count && blocks.x.count > 0; ++y) {
+    const Plane<int16_t>& quantised = decoder.read_row(c, blocks.y.first + y, kBlockArea);
+    const auto source = [&](int place) {
+      return std::pair(quantised.row(jpeg::kZigzagIndex[place]) + blocks.x.first,
+                       static_cast<float>(component.quantisation[place]));
+    };
+    const BlockRow row = upright_row(y, blocks.x.count, turn, source, coefficients_);
+    for (int block = 0; block < row.count; ++block) {
+      coefficients_.row(0)[block] += kMidLevel * kBlockSize;
+    }
+    sink.add(row);
+  }
+}
+
+void NativeBlocks::read(const RawFrame& frame, const Region& region, Turn turn, BlockSink& sink) {
+  const bool rgb = frame.colour_model == ColourModel::kRgb;
+  const auto components = std::span(frame.components).first(rgb ? 3 : 1);
+  const Cells blocks = whole_blocks(sample_count(frame, components[0]), region);
+  sink.begin(blocks.size());
+  for (int y = 0; y < blocks.y.count && blocks.x.count > 0; ++y) {
+    const Cells strip{{1, blocks.x.first * kBlockSize, blocks.x.count * kBlockSize},
+                      {1, (blocks.y.first + y) * kBlockSize, kBlockSize}};
+    reducer_.run(components, strip, 1, means_);
+    luma_.resize(strip.size());
+    if (rgb) {
+      for (size_t c = 0; c < components.size(); ++c) {
+        rgb_[c].resize(strip.size());
+        to_samples(means_[c], rgb_[c]);
+      }
+      rgb_to_luma(rgb_, luma_);
+    } else {
+      to_samples(means_[0], luma_);
+    }
+    BlockRow row = transform_.row(luma_, 0);
+    row.row = y;
+    if (turn.mirror_x || turn.mirror_y || turn.transpose) {
+      const auto source = [&row](int place) { return std::pair(row.coefficients[place], 1.0F); };
+      row = upright_row(y, row.count, turn, source, coefficients_);
+    }
+    sink.add(row);
+  }
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "picture/reduce_raw.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "picture/reduce_raw.cc"
+#include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include "picture/dct-inl.h"
+
+#ifndef LDOSCENE_PICTURE_REDUCE_RAW_ONCE_
+#define LDOSCENE_PICTURE_REDUCE_RAW_ONCE_
+namespace ldoscene {
+
+// A component's top eight bits, which are all that is read. They fill a byte, or lie within two.
+struct SampleField {
+  const uint8_t* data = nullptr;
+  ptrdiff_t row_stride = 0;
+  int pixel_stride = 1;
+  int unit = 1;  // bytes
+  bool swap_bytes = false;
+  int bits_above = 0;
+  int depth = 8;
+};
+
+// Rows of one field, to be summed column by column.
+struct Band {
+  SampleField field;  // its data and stride are those of the band
+  int rows = 0;
+  int units = 0;
+  ptrdiff_t next_band = 0;  // bytes ahead
+};
+
+}  // namespace ldoscene
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace ldoscene::HWY_NAMESPACE {
+
+using Words = hn::ScalableTag<uint16_t>;
+
+template <int kUnit, class D>
+HWY_INLINE hn::Vec<D> load_samples(D d, const SampleField& field, const uint8_t* bytes) {
+  if constexpr (kUnit == 1) {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, D>(), bytes));
+  } else {
+    HWY_ALIGN uint16_t aligned[hn::MaxLanes(d)];
+    std::memcpy(aligned, bytes, sizeof(aligned));
+    auto words = hn::Load(d, aligned);
+    if (field.swap_bytes) {
+      words = hn::Or(hn::ShiftLeft<8>(words), hn::ShiftRight<8>(words));
+    }
+    const auto top = hn::ShiftRight<8>(hn::ShiftLeftSame(words, field.bits_above));
+    if (field.depth == 8) {
+      return top;
+    }
+    // Repeating the leading bits takes the largest value to 255.
+    const auto bits = hn::And(top, hn::Set(d, static_cast<uint16_t>(0xFF00 >> field.depth)));
+    return hn::Or(bits, hn::ShiftRightSame(bits, field.depth));
+  }
+}
+
+// The last vector overlaps the one before, so that nothing past the band is read.
+template <int kUnit, int kRows, class D>
+HWY_INLINE void sum_columns(D d, const Band band, uint16_t* HWY_RESTRICT sums) {
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  for (int next = 0; next < band.units; next += lanes) {
+    const int x = std::min(next, band.units - lanes);
+    const uint8_t* bytes = band.field.data + x * kUnit;
+    auto sum = hn::Zero(d);
+#pragma GCC unroll 8
+    for (int row = 0; row < kRows; ++row) {
+      const uint8_t* samples = bytes + row * band.field.row_stride;
+      if (next * kUnit % 64 == 0) {
+        hwy::Prefetch(samples + band.next_band);
+      }
+      sum = hn::Add(sum, load_samples<kUnit>(d, band.field, samples));
+    }
+    hn::StoreU(sum, d, sums + x);
+  }
+}
+
+template <int kUnit, int kRows = 8>
+HWY_INLINE void sum_band(const Band& band, uint16_t* sums) {
+  if constexpr (kRows > 1) {
+    if (band.rows < kRows) {
+      return sum_band<kUnit, kRows / 2>(band, sums);
+    }
+  }
+  if (band.units >= static_cast<int>(hn::Lanes(Words()))) {
+    sum_columns<kUnit, kRows>(Words(), band, sums);
+  } else {
+    sum_columns<kUnit, kRows>(hn::CappedTag<uint16_t, 1>(), band, sums);
+  }
+}
+
+void sum_rows(const Band& band, uint16_t* sums) {
+  if (band.field.unit == 1) {
+    sum_band<1>(band, sums);
+  } else {
+    sum_band<2>(band, sums);
+  }
+}
+
+// Writes `count` values: the first of each pair, or the pair's sum. `out` may be `in`.
+template <bool kAdd>
+HWY_INLINE void halve(const uint16_t* in, int count, uint16_t* out) {
+  const Words d;
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  for (int x = 0; x < count; x += lanes) {
+    hn::Vec<Words> even;
+    hn::Vec<Words> odd;
+    unzip(d, hn::LoadU(d, in + 2 * x), hn::LoadU(d, in + 2 * x + lanes), even, odd);
+    hn::Store(kAdd ? hn::Add(even, odd) : even, d, out + x);
+  }
+}
+
+// From the column sums of a band, where a component's are `stride` apart, to a row of means.
+void sum_cells(const uint16_t* sums, int stride, const CellAxis& cells, int rows, uint16_t* work,
+               int16_t* means) {
+  const Words d;
+  const int lanes = static_cast<int>(hn::Lanes(d));
+  const int samples = cells.count * cells.cell_size;
+  for (; stride % 2 == 0; stride /= 2, sums = work) {
+    halve<false>(sums, samples * stride / 2, work);
+  }
+  if (stride == 3) {
+    for (int x = 0; x < samples; x += lanes) {
+      hn::Vec<Words> thirds[3];
+      hn::LoadInterleaved3(d, sums + 3 * x, thirds[0], thirds[1], thirds[2]);
+      hn::Store(thirds[0], d, work + x);
+    }
+    sums = work;
+  }
+  for (int count = samples / 2; count >= cells.count; count /= 2, sums = work) {
+    halve<true>(sums, count, work);
+  }
+  const hn::RebindToSigned<Words> shorts;
+  const int shift = kFractionBits - std::countr_zero(static_cast<unsigned>(cells.cell_size * rows));
+  const auto middle = hn::Set(d, kMidLevel << kFractionBits);
+  for (int x = 0; x < cells.count; x += lanes) {
+    const auto mean = hn::Sub(hn::ShiftLeftSame(hn::LoadU(d, sums + x), shift), middle);
+    hn::Store(hn::BitCast(shorts, mean), shorts, means + x);
+  }
+}
+
+}  // namespace ldoscene::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ldoscene {
+namespace {
+
+constexpr int kMaxSide = 1 << 16;
+constexpr int kMaxPixelStride = 16;
+constexpr int kMaxLog2Subsampling = 4;
+
+SampleField top_bits_of(const Component& component) {
+  const int top = component.shift + component.depth;
+  const int depth = std::min(component.depth, 8);
+  const int unit = top % 8 == 0 && depth == 8 ? 1 : 2;
+  const int low_byte = std::min((top - depth) / 8, component.word_size - unit);
+  return {
+      .data = component.data +
+              (component.big_endian ? component.word_size - unit - low_byte : low_byte),
+      .row_stride = component.row_stride,
+      .pixel_stride = component.pixel_stride,
+      .unit = unit,
+      .swap_bytes = unit == 2 && component.big_endian != (std::endian::native == std::endian::big),
+      .bits_above = 8 * (low_byte + unit) - top,
+      .depth = depth};
+}
+
+// How many bytes `other` lies after `first` within a pixel, if one set of sums can serve both.
+std::optional<int> offset_in_pixel(const SampleField& first, const SampleField& other) {
+  const auto offset = static_cast<ptrdiff_t>(reinterpret_cast<uintptr_t>(other.data) -
+                                             reinterpret_cast<uintptr_t>(first.data));
+  if (first.unit == 1 && other.unit == 1 && first.row_stride == other.row_stride &&
+      first.pixel_stride == other.pixel_stride && offset >= 0 && offset < first.pixel_stride) {
+    return static_cast<int>(offset);
+  }
+  return std::nullopt;
+}
+
+bool is_readable(const Component& component) {
+  if (component.data == nullptr || component.depth < 4 || component.shift < 0 ||
+      component.word_size < 1 || component.word_size > 4 ||
+      component.shift + component.depth > 8 * component.word_size ||
+      (component.word_size == 1 && component.depth != 8) ||
+      component.pixel_stride < component.word_size || component.pixel_stride > kMaxPixelStride ||
+      std::min(component.log2_subsampling_x, component.log2_subsampling_y) < 0 ||
+      std::max(component.log2_subsampling_x, component.log2_subsampling_y) > kMaxLog2Subsampling) {
+    return false;
+  }
+  const int unit = top_bits_of(component).unit;
+  const auto stride = static_cast<unsigned>(component.pixel_stride / unit);
+  return component.pixel_stride % unit == 0 && stride >> std::countr_zero(stride) <= 3;
+}
+
+}  // namespace
+
+HWY_EXPORT(sum_rows);
+HWY_EXPORT(sum_cells);
+
+bool is_readable(const RawFrame& frame) {
+  if (std::min(frame.width, frame.height) < 1 || std::max(frame.width, frame.height) > kMaxSide) {
+    return false;
+  }
+  const auto& [first, second, third] = frame.components;
+  const auto same_size = [](const Component& a, const Component& b) {
+    return a.log2_subsampling_x == b.log2_subsampling_x &&
+           a.log2_subsampling_y == b.log2_subsampling_y;
+  };
+  return is_readable(first) &&
+         (frame.colour_model == ColourModel::kGrey ||
+          (is_readable(second) && is_readable(third) && same_size(second, third) &&
+           (frame.colour_model == ColourModel::kYuv || same_size(first, second))));
+}
+
+void RawReducer::run(std::span<const Component> components, const Cells& cells, int row_step,
+                     std::span<Plane<int16_t>> means) {
+  // In address order, so that the components of one pixel are neighbours.
+  std::array<std::pair<SampleField, Plane<int16_t>*>, 3> jobs{};
+  const size_t count = components.size();
+  const int samples = cells.x.count * cells.x.cell_size;
+  int widest_pixel = 0;
+  for (size_t c = 0; c < count; ++c) {
+    means[c].resize(cells.size());
+    jobs[c] = {top_bits_of(components[c]), &means[c]};
+    for (size_t i = c; i > 0 && std::less()(jobs[i].first.data, jobs[i - 1].first.data); --i) {
+      std::swap(jobs[i], jobs[i - 1]);
+    }
+    widest_pixel = std::max(widest_pixel, components[c].pixel_stride);
+  }
+  sums_.resize({samples * widest_pixel + Plane<uint16_t>::kPadding, 2});
+
+  for (int y = 0; y < cells.y.count; ++y) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+      const SampleField& field = jobs[first].first;
+      std::array<int, 3> offsets{};
+      for (end = first + 1; end < count; ++end) {
+        const auto offset = offset_in_pixel(field, jobs[end].first);
+        if (!offset) {
+          break;
+        }
+        offsets[end] = *offset;
+      }
+      const int stride = field.pixel_stride / field.unit;
+      Band band{.field = field,
+                .rows = cells.y.cell_size / row_step,
+                .units = (samples - 1) * stride + offsets[end - 1] + 1,
+                .next_band = y + 1 < cells.y.count ? cells.y.cell_size * field.row_stride : 0};
+      band.field.data +=
+          ((cells.y.first + y) * cells.y.cell_size + row_step / 2) * field.row_stride +
+          cells.x.first * cells.x.cell_size * field.pixel_stride;
+      band.field.row_stride *= row_step;
+      HWY_DYNAMIC_DISPATCH(sum_rows)(band, sums_.row(0));
+      for (size_t c = first; c < end; ++c) {
+        HWY_DYNAMIC_DISPATCH(sum_cells)
+        (sums_.row(0) + offsets[c], stride, cells.x, band.rows, sums_.row(1),
+         jobs[c].second->row(y));
+      }
+    }
+  }
+}
+
+}  // namespace ldoscene
+#endif

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The means of cells, from raw samples in any layout.
+#pragma once
+
+#include <span>
+
+#include "picture/cells.h"
+
+namespace ldoscene {
+
+class RawReducer {
+ public:
+  // `components` have the same size, and are read together since they may share their bytes. Only
+  // every `row_step`th row of a cell is read: 1, or a larger divisor of the cell's height.
+  void run(std::span<const Component> components, const Cells& cells, int row_step,
+           std::span<Plane<int16_t>> means);
+
+ private:
+  Plane<uint16_t> sums_;
+};
+
+inline Size sample_count(const RawFrame& frame, const Component& component) {
+  return {divide_up(frame.width, 1 << component.log2_subsampling_x),
+          divide_up(frame.height, 1 << component.log2_subsampling_y)};
+}
+
+// Whether the layout is one that RawReducer reads, of a size within the limits.
+bool is_readable(const RawFrame& frame);
+
+}  // namespace ldoscene
