@@ -1,1 +1,1 @@
-core_sources += files('tracker.cc')
+core_sources += files('frame_clock.cc', 'tracker.cc')
