@@ -25,7 +25,6 @@ void for_each_field(LdoSettings& settings, const auto& visit) {
 void for_each_field(GistSettings& settings, const auto& visit) {
   visit("picture-width", settings.picture.width);
   visit("picture-height", settings.picture.height);
-  visit("covariance", settings.covariance);
 }
 
 }  // namespace ldoscene

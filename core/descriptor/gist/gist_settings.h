@@ -5,17 +5,16 @@
 
 namespace ldoscene {
 
-// Block DCT statistics at a few scales with their layout, and colour.
+// Block DCT statistics at three scales with their layout, then brightness and colour.
 struct GistSettings {
   Size picture{256, 128};
-  bool covariance = false;  // adds how the shapes of the blocks vary together
 
   bool operator==(const GistSettings&) const = default;
 };
 
 // The camera models share the small setting, so that it is computed once a frame.
 inline constexpr GistSettings kSmallGist{};
-inline constexpr GistSettings kFullGist{.picture = {256, 256}, .covariance = true};
+inline constexpr GistSettings kFullGist{.picture = {256, 256}};
 
 // Throws Error, naming the setting that is out of range.
 void validate(const GistSettings& settings);
