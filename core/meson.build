@@ -19,6 +19,8 @@ core_lib = static_library('ldoscene', core_sources,
 core_dep = declare_dependency(link_with: core_lib, include_directories: core_include,
                               dependencies: core_libraries)
 
+subdir('examples')
+
 install_headers('ldoscene/analyser.h', 'ldoscene/frame.h', subdir: 'ldoscene')
 import('pkgconfig').generate(core_lib,
   description: 'Scene classification from 8x8 DCT blocks',

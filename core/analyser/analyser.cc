@@ -8,6 +8,7 @@
 #include "model/catalogue.h"
 #include "model/text.h"
 #include "track/tracker.h"
+#include "track/view_monitor.h"
 
 namespace ldoscene {
 namespace {
@@ -22,18 +23,22 @@ constexpr Time kTimestampRounding = 1ms;
 constexpr float kSureScore = 0.9F;
 constexpr Time kLongInterval = 250ms;
 
-// What lies behind one Scene of the result.
-struct Follower {
+struct TrainedModel {
+  size_t scene;  // index in the result
   std::shared_ptr<const Model> model;
   Tracker tracker;
   size_t description = 0;  // index in the describer
 };
 
-Scene undecided_scene(const std::string& model, const std::vector<std::string>& labels) {
-  Scene scene;
-  scene.model = model;
-  scene.labels = labels;
-  return scene;
+struct ViewModel {
+  size_t scene = 0;
+  size_t picture = 0;  // index in the describer
+  ViewMonitor monitor;
+};
+
+void set_certain_frame_label(Scene& scene, int label) {
+  scene.frame_scores.assign(scene.labels.size(), 0);
+  scene.frame_scores[label] = 1;
 }
 
 void set_label(Scene& scene, int label) {
@@ -43,6 +48,21 @@ void set_label(Scene& scene, int label) {
     scene.label = label;
   }
   scene.confidence = label == kUnknown ? 0 : scene.scores[label];
+}
+
+void decide_by_frame(Scene& scene, bool has_scores) {
+  scene.scores = scene.frame_scores;
+  const auto best = std::ranges::max_element(scene.scores) - scene.scores.begin();
+  set_label(scene, has_scores ? static_cast<int>(best) : kUnknown);
+  scene.changed = false;
+}
+
+// Keeps the vectors' memory.
+void clear_orientations(Result& result) {
+  result.histogram.clear();
+  result.field.columns = result.field.rows = 0;
+  result.field.degrees.clear();
+  result.field.energies.clear();
 }
 
 void copy_plane(const Plane<float>& plane, std::vector<float>& samples) {
@@ -56,59 +76,57 @@ void copy_plane(const Plane<float>& plane, std::vector<float>& samples) {
 
 struct Analyser::State {
   Settings settings;
-  std::vector<Follower> followers;  // in the order of result.scenes
+  std::vector<TrainedModel> trained;
+  std::unique_ptr<ViewModel> view;  // if it was asked for
   Describer describer;
   size_t orientations = 0;  // index in the describer, if the settings ask for them
   Result result;
   std::optional<Time> last_analysed;
   std::optional<Time> unreadable_since;
 
-  void add_model(const std::string& entry);
+  size_t add_scene(const std::string& model, std::vector<std::string> labels);
   void plan_descriptions();
-  bool score_frame(size_t index);
-  void report_orientations();
+  bool read(const Frame& frame);
+  bool score_frame(const TrainedModel& each);
+  void track(TrainedModel& each, Time time);
+  void watch_view(Time time);
   void forget_decisions();
 };
 
-void Analyser::State::add_model(const std::string& entry) {
-  const std::shared_ptr<const Model> model = find_model(entry);
-  Scene scene = undecided_scene(model->name, model->labels);
+size_t Analyser::State::add_scene(const std::string& model, std::vector<std::string> labels) {
   for (const Scene& other : result.scenes) {
-    if (other.model == scene.model) {
-      throw Error("two models are named " + in_quotes(scene.model) + "; give " + entry +
-                  " another file name, or another \"name\" inside it");
+    if (other.model == model) {
+      throw Error("two models are named " + in_quotes(model) +
+                  "; rename a model's file, or give it another \"name\" inside");
     }
   }
-  followers.push_back({model, Tracker(scene.labels.size())});
-  result.scenes.push_back(std::move(scene));
+  Scene& scene = result.scenes.emplace_back();
+  scene.model = model;
+  scene.labels = std::move(labels);
+  return result.scenes.size() - 1;
 }
 
 void Analyser::State::plan_descriptions() {
   describer = Describer();
-  for (Follower& follower : followers) {
-    follower.description = describer.add(follower.model->descriptor);
+  for (TrainedModel& each : trained) {
+    each.description = describer.add(each.model->descriptor);
+  }
+  if (view) {
+    view->picture = describer.add_picture(Look::kPicture);
   }
   if (settings.histogram || settings.field) {
     orientations = describer.add(kPlainHistogram);
   }
-  result.histogram.clear();
-  result.field = {};
+  clear_orientations(result);
 }
 
-// Fills the scene's frame scores, and returns whether they are anything to go by.
-bool Analyser::State::score_frame(size_t index) {
-  const Model& model = *followers[index].model;
-  const Description& description = describer.description(followers[index].description);
-  std::vector<float>& scores = result.scenes[index].frame_scores;
-  scores.assign(model.labels.size(), 1.0F / static_cast<float>(model.labels.size()));
-  if (model.needs_structure && !description.has_structure) {
+// Fills in what the result says of the frame itself, and returns whether it could be read.
+bool Analyser::State::read(const Frame& frame) {
+  result.status = describer.describe(frame);
+  if (result.status != Status::kOk) {
     return false;
   }
-  score(model, description.values, scores);
-  return true;
-}
-
-void Analyser::State::report_orientations() {
+  result.fast_scan = describer.used_fast_scan();
   if (settings.histogram) {
     result.histogram = describer.description(orientations).values;
   }
@@ -119,29 +137,75 @@ void Analyser::State::report_orientations() {
     copy_plane(blocks.degrees(), result.field.degrees);
     copy_plane(blocks.energies(), result.field.energies);
   }
+  return true;
 }
 
-// Keeps the vectors' memory.
+// Fills the scene's frame scores, and returns whether they are anything to go by.
+bool Analyser::State::score_frame(const TrainedModel& each) {
+  const Model& model = *each.model;
+  const Description& description = describer.description(each.description);
+  std::vector<float>& scores = result.scenes[each.scene].frame_scores;
+  scores.assign(model.labels.size(), 1.0F / static_cast<float>(model.labels.size()));
+  if (model.needs_structure && !description.has_structure) {
+    return false;
+  }
+  score(model, description.values, scores);
+  return true;
+}
+
+void Analyser::State::track(TrainedModel& each, Time time) {
+  Scene& scene = result.scenes[each.scene];
+  const bool has_scores = score_frame(each);
+  // Cameras often start with a black frame, however sure its scores are.
+  const bool is_sure = describer.description(each.description).has_structure &&
+                       std::ranges::max(scene.frame_scores) >= kSureScore;
+  each.tracker.update(has_scores ? scene.frame_scores : std::span<const float>(), time);
+  if (is_sure || settings.interval >= kLongInterval) {
+    each.tracker.decide();
+  }
+  scene.scores.resize(scene.labels.size());
+  each.tracker.scores(scene.scores);
+  set_label(scene, each.tracker.label());
+}
+
+void Analyser::State::watch_view(Time time) {
+  Scene& scene = result.scenes[view->scene];
+  ViewMonitor& monitor = view->monitor;
+  monitor.update(describer.picture(view->picture), time);
+  set_certain_frame_label(scene, monitor.frame_label());
+  scene.scores.assign(monitor.scores().begin(), monitor.scores().end());
+  set_label(scene, monitor.label());
+}
+
 void Analyser::State::forget_decisions() {
-  for (Follower& follower : followers) {
-    follower.tracker.restart();
+  for (TrainedModel& each : trained) {
+    each.tracker.restart();
+  }
+  if (view) {
+    view->monitor.restart();
   }
   for (Scene& scene : result.scenes) {
     scene.scores.clear();
     scene.frame_scores.clear();
     set_label(scene, kUnknown);
   }
-  result.histogram.clear();
-  result.field.columns = result.field.rows = 0;
-  result.field.degrees.clear();
-  result.field.energies.clear();
+  clear_orientations(result);
 }
 
 Analyser::Analyser(std::string_view models) : state_(std::make_unique<State>()) {
+  State& state = *state_;
   for (const std::string& entry : split_model_list(models)) {
-    state_->add_model(entry);
+    if (entry == kViewModel) {
+      state.view = std::make_unique<ViewModel>();
+      state.view->scene =
+          state.add_scene(entry, {ViewMonitor::kLabels.begin(), ViewMonitor::kLabels.end()});
+    } else {
+      const std::shared_ptr<const Model> model = find_model(entry);
+      state.trained.push_back(
+          {state.add_scene(model->name, model->labels), model, Tracker(model->labels.size())});
+    }
   }
-  state_->plan_descriptions();
+  state.plan_descriptions();
   configure({});
 }
 
@@ -155,25 +219,31 @@ void Analyser::configure(const Settings& settings) {
   if (settings.histogram != old.histogram || settings.field != old.field) {
     state.plan_descriptions();
   }
-  for (Follower& follower : state.followers) {
-    follower.tracker.set_smoothing(settings.smoothing);
+  for (TrainedModel& each : state.trained) {
+    each.tracker.set_smoothing(settings.smoothing);
+  }
+  if (state.view) {
+    state.view->monitor.configure(settings);
   }
 }
 
 void Analyser::continue_from(const Analyser& previous) {
   State& state = *state_;
   const State& old = *previous.state_;
-  for (size_t i = 0; i < state.followers.size(); ++i) {
-    for (size_t j = 0; j < old.followers.size(); ++j) {
-      // The catalogue gives equal models one address.
-      if (state.followers[i].model == old.followers[j].model) {
-        state.followers[i].tracker = old.followers[j].tracker;
-        state.result.scenes[i] = old.result.scenes[j];
-      }
+  for (TrainedModel& each : state.trained) {
+    // The catalogue gives equal models one address.
+    const auto same = std::ranges::find(old.trained, each.model, &TrainedModel::model);
+    if (same != old.trained.end()) {
+      each.tracker = same->tracker;
+      state.result.scenes[each.scene] = old.result.scenes[same->scene];
     }
   }
+  if (state.view && old.view) {
+    state.view->monitor = old.view->monitor;
+    state.result.scenes[state.view->scene] = old.result.scenes[old.view->scene];
+  }
   state.unreadable_since = old.unreadable_since;
-  configure(state.settings);
+  configure(state.settings);  // the copies came with the other analyser's settings
 }
 
 bool Analyser::is_due(Time time) const {
@@ -184,28 +254,20 @@ bool Analyser::is_due(Time time) const {
 
 const Result& Analyser::analyse(const Frame& frame, Time time) {
   State& state = *state_;
-  const Status status = is_due(time) ? state.describer.describe(frame) : Status::kSkipped;
-  if (status != Status::kOk) {
-    return pass(status, time);
+  if (!is_due(time)) {
+    return pass(Status::kSkipped, time);
   }
-  state.result.status = status;
-  state.result.fast_scan = state.describer.used_fast_scan();
+  if (!state.read(frame)) {
+    return pass(state.result.status, time);
+  }
   state.last_analysed = time;
   state.unreadable_since.reset();
-  for (size_t i = 0; i < state.followers.size(); ++i) {
-    Follower& follower = state.followers[i];
-    Scene& scene = state.result.scenes[i];
-    const bool decides = state.score_frame(i);
-    const bool is_sure =
-        state.describer.description(follower.description).has_structure &&
-        *std::max_element(scene.frame_scores.begin(), scene.frame_scores.end()) >= kSureScore;
-    follower.tracker.update(decides ? scene.frame_scores : std::span<const float>(), time,
-                            is_sure || state.settings.interval >= kLongInterval);
-    scene.scores.resize(scene.labels.size());
-    follower.tracker.scores(scene.scores);
-    set_label(scene, follower.tracker.label());
+  for (TrainedModel& each : state.trained) {
+    state.track(each, time);
   }
-  state.report_orientations();
+  if (state.view) {
+    state.watch_view(time);
+  }
   return state.result;
 }
 
@@ -228,9 +290,13 @@ const Result& Analyser::pass(Status reason, Time time) {
 
 const Result& Analyser::finish() {
   State& state = *state_;
-  for (size_t i = 0; i < state.followers.size(); ++i) {
-    state.followers[i].tracker.decide();
-    set_label(state.result.scenes[i], state.followers[i].tracker.label());
+  for (TrainedModel& each : state.trained) {
+    each.tracker.decide();
+    set_label(state.result.scenes[each.scene], each.tracker.label());
+  }
+  if (state.view) {
+    state.view->monitor.decide();
+    set_label(state.result.scenes[state.view->scene], state.view->monitor.label());
   }
   return state.result;
 }
@@ -238,20 +304,18 @@ const Result& Analyser::finish() {
 const Result& Analyser::classify(const Frame& frame) {
   State& state = *state_;
   restart();
-  state.result.status = state.describer.describe(frame);
-  if (state.result.status != Status::kOk) {
+  if (!state.read(frame)) {
     return state.result;
   }
-  state.result.fast_scan = state.describer.used_fast_scan();
-  for (size_t i = 0; i < state.followers.size(); ++i) {
-    Scene& scene = state.result.scenes[i];
-    const bool decides = state.score_frame(i);
-    scene.scores = scene.frame_scores;
-    const auto best = std::max_element(scene.scores.begin(), scene.scores.end());
-    set_label(scene, decides ? static_cast<int>(best - scene.scores.begin()) : kUnknown);
-    scene.changed = false;
+  for (const TrainedModel& each : state.trained) {
+    decide_by_frame(state.result.scenes[each.scene], state.score_frame(each));
   }
-  state.report_orientations();
+  if (state.view) {
+    Scene& scene = state.result.scenes[state.view->scene];
+    set_certain_frame_label(
+        scene, state.view->monitor.judge(state.describer.picture(state.view->picture)));
+    decide_by_frame(scene, true);
+  }
   return state.result;
 }
 
@@ -270,8 +334,23 @@ void Analyser::restart() {
   state.unreadable_since.reset();
 }
 
-void Analyser::accept_view() {}
-std::string Analyser::save_view() const { return {}; }
-void Analyser::restore_view(std::string_view) {}
+void Analyser::accept_view() {
+  if (state_->view) {
+    state_->view->monitor.accept();
+  }
+}
+
+std::string Analyser::save_view() const {
+  const ViewModel* view = state_->view.get();
+  return view != nullptr && view->monitor.view().is_learnt() ? format_view(view->monitor.view())
+                                                             : "";
+}
+
+void Analyser::restore_view(std::string_view state) {
+  const LearntView view = parse_view(state);
+  if (state_->view) {
+    state_->view->monitor.set_view(view);
+  }
+}
 
 }  // namespace ldoscene

@@ -18,7 +18,7 @@ int Tracker::best() const {
                           candidates_.begin());
 }
 
-void Tracker::update(std::span<const float> scores, Time time, bool may_decide_at_once) {
+void Tracker::update(std::span<const float> scores, Time time) {
   const float elapsed = std::chrono::duration<float>(time - latest_.value_or(time)).count();
   const float step = smoothing_ > 0 ? std::clamp(elapsed / smoothing_, 0.0F, 0.9F) : 1;
   const float weight = latest_ && smoothing_ > 0 ? 1 - std::exp(-2 * step) : 1;
@@ -30,7 +30,7 @@ void Tracker::update(std::span<const float> scores, Time time, bool may_decide_a
     candidates_[i].log_score = std::log(std::max(score, 1e-4F));
   }
   if (label_ == kUnknown || smoothing_ == 0) {
-    if (may_decide_at_once || age_ >= 0.35F) {
+    if (age_ >= 0.35F) {
       label_ = best();
     }
     return;

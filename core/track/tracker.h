@@ -18,8 +18,7 @@ class Tracker {
   void set_smoothing(Time smoothing);
 
   // `scores` holds one probability a label, or is empty for a picture with nothing to go by.
-  // The first decision waits for a few frames, unless `may_decide_at_once`.
-  void update(std::span<const float> scores, Time time, bool may_decide_at_once);
+  void update(std::span<const float> scores, Time time);
   // Makes the first decision now, if it is still awaited and there has been a frame.
   void decide();
   void restart();

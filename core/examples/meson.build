@@ -1,0 +1,1 @@
+classify_jpeg = executable('classify-jpeg', 'classify_jpeg.cc', dependencies: core_dep)

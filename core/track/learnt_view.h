@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What a fixed camera usually sees, and how that is saved.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "track/look.h"
+
+namespace ldoscene {
+
+struct LearntView {
+  static constexpr float kLearningSeconds = 5;
+
+  bool is_learnt() const { return age >= kLearningSeconds; }
+
+  Look recent;            // follows the light
+  Look::Field lasting{};  // the orientations of days and nights together
+  float steadiness = 0;   // the share of recent looks that lined up well with the view
+  float age = 0;          // seconds of learning
+};
+
+// Plain text: a line that gives the version, then the numbers.
+std::string format_view(const LearntView& view);
+LearntView parse_view(std::string_view text);  // throws Error
+
+}  // namespace ldoscene
