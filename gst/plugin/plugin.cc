@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <gst/gst.h>
 
+#include "plugin/consumers/consumers.h"
 #include "plugin/meta.h"
 #include "plugin/scene_element.h"
 
@@ -8,7 +9,8 @@ namespace {
 
 gboolean plugin_init(GstPlugin* plugin) {
   return ldoscene::scene_meta_info() != nullptr &&
-         gst_element_register(plugin, "ldoscene", GST_RANK_NONE, GST_TYPE_LDO_SCENE);
+         gst_element_register(plugin, "ldoscene", GST_RANK_NONE, GST_TYPE_LDO_SCENE) &&
+         ldoscene::register_consumers(plugin);
 }
 
 }  // namespace

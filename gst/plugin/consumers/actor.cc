@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "plugin/consumers/actor.h"
+
+#include "model/text.h"
+#include "plugin/consumers/names.h"
+
+namespace ldoscene {
+namespace {
+
+const Scene& scene_of_model(const std::vector<Scene>& scenes, const std::string& model) {
+  std::vector<std::string> models;
+  for (const Scene& scene : scenes) {
+    if (model.empty() || scene.model == model) {
+      return scene;
+    }
+    models.push_back(scene.model);
+  }
+  if (const std::optional<int> index = find_name(models, model)) {
+    return scenes[*index];
+  }
+  throw Error("The ldoscene element does not run the model " + in_quotes(model) + ". It runs " +
+              list_of(models) + "; see its models property.");
+}
+
+}  // namespace
+
+void Actor::install_properties(gpointer element_class, GstClockTime default_max_wait) {
+  install_property(element_class, kModel,
+                   g_param_spec_string("model", "Model",
+                                       "The model whose label counts (NULL = the ldoscene's first)",
+                                       nullptr, kMutablePlaying));
+  install_property(element_class, kHold,
+                   g_param_spec_uint64("hold", "Hold time",
+                                       "Nanoseconds that a new label must last before it counts", 0,
+                                       G_MAXINT64, 0, kMutablePlaying));
+  install_property(
+      element_class, kMaxWait,
+      g_param_spec_uint64("max-wait", "Maximum wait",
+                          "Nanoseconds of the stream to keep back until the first decision", 0,
+                          G_MAXINT64, default_max_wait, kMutablePlaying));
+}
+
+Actor::Actor(GstElement* element, GstClockTime default_max_wait) : Consumer(element) {
+  settings_.max_wait = default_max_wait;
+  GST_PAD_SET_PROXY_CAPS(sink_pad());
+}
+
+void Actor::set_property(guint id, const GValue* value) {
+  switch (id) {
+    case kModel:
+      settings_.model = string_of(value);
+      break;
+    case kHold:
+      settings_.hold = g_value_get_uint64(value);
+      break;
+    case kMaxWait:
+      settings_.max_wait = g_value_get_uint64(value);
+      break;
+    default:
+      Consumer::set_property(id, value);
+  }
+}
+
+void Actor::get_property(guint id, GValue* value) const {
+  switch (id) {
+    case kModel:
+      return set_string(value, settings_.model);
+    case kHold:
+      return g_value_set_uint64(value, settings_.hold);
+    case kMaxWait:
+      return g_value_set_uint64(value, settings_.max_wait);
+    default:
+      return Consumer::get_property(id, value);
+  }
+}
+
+Actor::Settings Actor::settings() const {
+  const auto lock = lock_settings();
+  return settings_;
+}
+
+void Actor::start() {
+  Consumer::start();
+  restart();
+  scene_ = {};
+  read_scene(settings().model);
+}
+
+void Actor::stop() { backlog_.take(); }
+
+void Actor::restart() {
+  backlog_.take();
+  label_.reset();
+  may_wait_ = true;
+}
+
+void Actor::read_scene(const std::string& model) {
+  const std::vector<Scene>& scenes = feed().result().scenes;
+  if (scenes.empty()) {
+    return;
+  }
+  const Scene& scene = scene_of_model(scenes, model);
+  if (scene.model != scene_.model || scene.labels != scene_.labels) {
+    bind(scene);
+    label_.reset();
+  }
+  scene_ = scene;
+}
+
+// The first decision counts at once.
+void Actor::apply_hold(GstClockTime now, GstClockTime hold) {
+  if (!label_ && scene_.label == kUnknown) {
+    return;
+  }
+  if (!label_ || scene_.label != candidate_) {
+    candidate_ = scene_.label;
+    candidate_since_ = now;
+  }
+  if (!label_ || now >= candidate_since_ + hold) {
+    label_ = candidate_;
+  }
+}
+
+GstFlowReturn Actor::on_buffer(Owned<GstBuffer> buffer, const Moment& moment) {
+  const Settings settings = this->settings();
+  read_scene(settings.model);
+  apply_hold(moment.running_time, settings.hold);
+
+  if (may_wait_) {
+    const bool is_first = backlog_.empty();
+    if (!label_ && wants_to_wait() &&
+        backlog_.keep(buffer, moment, settings.max_wait, sink_pad())) {
+      if (is_first) {
+        on_wait_begins(moment);
+      }
+      return GST_FLOW_OK;
+    }
+    if (const GstFlowReturn flow = release_backlog(); flow != GST_FLOW_OK) {
+      return flow;
+    }
+  }
+  return act(std::move(buffer), moment, label_.value_or(kUnknown));
+}
+
+GstFlowReturn Actor::release_backlog() {
+  may_wait_ = false;
+  GstFlowReturn flow = GST_FLOW_OK;
+  for (Backlog::Item& item : backlog_.take()) {
+    if (item.event) {
+      Consumer::on_event(std::move(item.event));
+    } else if (flow == GST_FLOW_OK) {
+      flow = act(std::move(item.buffer), item.moment, label_.value_or(kUnknown));
+    }
+  }
+  return flow;
+}
+
+bool Actor::on_event(Owned<GstEvent> event) {
+  if (GST_EVENT_TYPE(event.get()) == GST_EVENT_FLUSH_STOP) {
+    std::deque<Backlog::Item> dropped = backlog_.take();
+    restart();
+    on_flush();
+    const bool handled = Consumer::on_event(std::move(event));
+    for (Backlog::Item& item : dropped) {
+      // Caps and tags outlast a flush, and upstream will not send them again.
+      if (item.event && GST_EVENT_IS_STICKY(item.event.get()) &&
+          GST_EVENT_TYPE(item.event.get()) != GST_EVENT_SEGMENT) {
+        Consumer::on_event(std::move(item.event));
+      }
+    }
+    return handled;
+  }
+  if (GST_EVENT_IS_SERIALIZED(event.get()) && !backlog_.empty()) {
+    if (GST_EVENT_TYPE(event.get()) != GST_EVENT_EOS) {
+      backlog_.keep(std::move(event));
+      return true;
+    }
+    feed().read_to_end();
+    read_scene(settings().model);
+    apply_hold(0, 0);
+    if (const GstFlowReturn flow = release_backlog(); flow < GST_FLOW_EOS) {
+      GST_ELEMENT_FLOW_ERROR(element(), flow);
+    }
+  }
+  return Consumer::on_event(std::move(event));
+}
+
+bool Actor::on_query(GstQuery* query) {
+  if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN && !backlog_.empty()) {
+    release_backlog();
+  }
+  return Consumer::on_query(query);
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What the scene is at each buffer of a stream: from its meta, or from a followed ldoscene.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ldoscene/analyser.h"
+#include "plugin/consumers/timeline.h"
+
+namespace ldoscene {
+
+// When a buffer happens. All are valid: they are estimated where the stream has no timestamps.
+struct Moment {
+  GstClockTime timestamp = 0;  // in the stream's segment
+  GstClockTime duration = 0;
+  GstClockTime stream_time = 0;
+  GstClockTime running_time = 0;
+};
+
+// For the streaming thread, except where noted.
+class SceneFeed {
+ public:
+  explicit SceneFeed(GstPad* sink_pad) : sink_pad_(sink_pad) {}
+
+  // Before streaming. With no name, the feed reads the meta. Throws Error.
+  void start(const std::string& followed_name);
+  // From any thread: ends a wait for the followed ldoscene.
+  void interrupt();
+
+  void observe(GstEvent* event);
+
+  // Moves on to a buffer. One without a meta keeps the last decision. Throws Error.
+  Moment read(GstBuffer* buffer);
+  // At the end of the stream: moves on to the followed ldoscene's last word.
+  void read_to_end();
+
+  // No scenes until the first meta. `changed` compares with this stream's previous buffer, since
+  // frames may have been dropped or repeated on the way here.
+  const Result& result() const { return result_; }
+
+ private:
+  void restart();
+  bool is_live();
+  bool read_followed(GstBuffer* buffer, GstClockTime running_time);
+  void mark_changes();
+
+  GstPad* sink_pad_;
+  std::shared_ptr<Timeline> timeline_;  // null when reading the meta
+  std::optional<bool> live_;
+  bool meta_checked_ = false;
+
+  GstSegment segment_{};
+  GstClockTime frame_period_ = GST_CLOCK_TIME_NONE;
+  std::optional<Moment> previous_;
+
+  Result result_;
+  GstClockTime result_time_ = 0;     // stream time, by the ldoscene
+  std::vector<std::string> labels_;  // at the previous buffer, one a model
+};
+
+bool has_change(const Result& result);
+
+}  // namespace ldoscene
