@@ -2,14 +2,28 @@
 // Copies of a picture as other cameras would have delivered it.
 #pragma once
 
-#include <cstdint>
-
+#include "learn/dice.h"
 #include "learn/example.h"
+#include "picture/frame_reader.h"
 
 namespace ldoscene {
 
-// The fair protocol: a random crop, a resize to a video size and a new JPEG encoding at a random
-// quality. Throws Error if the frame cannot be read.
-Image fair_copy(const Frame& frame, uint32_t seed);
+enum class Lighting { kOwn, kNight, kInfrared };
+
+// Owns working memory, so use one a thread. Each function throws Error if the frame is unreadable.
+class Augmenter {
+ public:
+  // The fair protocol: a random crop, a resize to a video size and a new JPEG encoding at a random
+  // quality.
+  Image fair_copy(const Frame& frame, Dice& dice);
+
+  // Varies all that differs between cameras. `picture` is the size that the copy will be read at.
+  Image camera_copy(const Frame& frame, Size picture, Lighting lighting, Dice& dice);
+
+ private:
+  Picture crop(Frame frame, double width, double height, Size size, Dice& dice);
+
+  FrameReader reader_;
+};
 
 }  // namespace ldoscene

@@ -24,6 +24,13 @@ inline Image jpeg_image(std::vector<uint8_t> bytes) {
   return {.frame = {.data = JpegFrame{*owner}}, .owner = owner};
 }
 
+// To a learner, unlike a stream, a frame that cannot be read is an error.
+inline void require_read(Status status) {
+  if (status != Status::kOk) {
+    throw Error(std::string("the picture is ") + name_of(status));
+  }
+}
+
 struct Example {
   std::string name;             // for messages: the file, and the time within a clip
   int label = 0;                // index into the labels

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "learn/example.h"
 #include "model/model.h"
 
 namespace ldoscene {
@@ -38,8 +39,10 @@ struct Tuning {
   std::optional<Estimate> estimate;  // none if some label lies in a single group
 };
 
-// Like fit(), but chooses the penalty and calibrates the probabilities by holding out groups.
-// The result depends on the samples and their order alone.
-Tuning fit_tuned(Model& model, std::span<const Sample> samples);
+// Like fit(), but holds out groups to choose the penalty and to calibrate the probabilities. Given
+// a penalty, it does neither, and only adds the estimate. The result depends on the samples and
+// their order alone.
+Tuning fit_tuned(Model& model, std::span<const Sample> samples, std::optional<double> penalty = {},
+                 const Progress& progress = {});
 
 }  // namespace ldoscene

@@ -19,6 +19,9 @@ struct SamplingOptions {
   bool fair = false;
   // Augmented copies of each example; none lets the number of examples decide.
   std::optional<int> copies = 0;
+  // Some copies show the scene by night or by infrared light. They keep their label, unless there
+  // is one named "night" or "infrared" for them.
+  bool relight = false;
   uint32_t seed = 1;
   Progress progress{};
 };

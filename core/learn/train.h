@@ -19,6 +19,7 @@ struct Training {
 // `untrained` gives the name, labels, descriptor, rule, needs_structure and any notes. The result
 // repeats for a seed on any number of cores. Throws Error if there are fewer than two labels, or
 // if one has no readable example.
-Training train(Model untrained, std::span<const Example> examples, const SamplingOptions& options);
+Training train(Model untrained, std::span<const Example> examples, const SamplingOptions& options,
+               std::optional<double> penalty = {});
 
 }  // namespace ldoscene

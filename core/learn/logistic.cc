@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "learn/logistic.h"
+
+#include <lbfgs.h>
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace ldoscene {
+namespace {
+
+using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using PreciseMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Row = Eigen::Array<float, 1, Eigen::Dynamic>;
+using PreciseRow = Eigen::Array<double, 1, Eigen::Dynamic>;
+
+constexpr Eigen::Index kBatch = 64;  // samples that stay in the cache between the two products
+constexpr int kMaxIterations = 500;
+constexpr double kLeastDeviation = 1e-4;
+
+Eigen::Map<const Row> as_row(std::span<const float> values) {
+  return {values.data(), static_cast<Eigen::Index>(values.size())};
+}
+
+struct Moments {
+  PreciseRow mean;
+  PreciseRow deviation;
+};
+
+Moments moments_of(std::span<const Sample> samples, bool with_copies) {
+  PreciseRow sum = PreciseRow::Zero(as_row(samples.front().values).size());
+  PreciseRow squares = sum;
+  double count = 0;
+  for (const Sample& sample : samples) {
+    if (with_copies || !sample.is_copy) {
+      sum += as_row(sample.values).cast<double>();
+      squares += as_row(sample.values).cast<double>().square();
+      ++count;
+    }
+  }
+  return {sum / count, (squares / count - (sum / count).square()).max(0).sqrt()};
+}
+
+// More digits would change no decision, and double the size of a model file.
+float to_five_digits(double value) {
+  char text[32];
+  const char* end = std::to_chars(text, std::end(text), value, std::chars_format::general, 5).ptr;
+  float rounded = 0;
+  std::from_chars(text, end, rounded);
+  return rounded;
+}
+
+// Each of these returns a sample's weighted loss, and turns its logits into the loss's slopes.
+
+double binary_loss(bool is_positive, float weight, float& logit) {
+  const float margin = is_positive ? logit : -logit;
+  const float odds = std::exp(-std::min(std::abs(margin), 40.0F));  // clear of subnormals
+  const float miss = (margin > 0 ? odds : 1) / (1 + odds);
+  logit = weight * (is_positive ? -miss : miss);
+  return weight * (std::log1p(odds) + std::max(-margin, 0.0F));
+}
+
+double softmax_loss(int label, float weight, Eigen::Map<Row> logits) {
+  logits -= logits.maxCoeff();
+  const float own = logits[label];
+  logits = logits.max(-40.0F).exp();
+  const float sum = logits.sum();
+  logits *= weight / sum;
+  logits[label] -= weight;
+  return weight * (std::log(sum) - own);
+}
+
+}  // namespace
+
+struct Logistic::State {
+  // One minimisation.
+  struct Objective {
+    const State& state;
+    const Options& options;
+    std::vector<float> own_weight;    // of a sample of each label
+    std::vector<float> other_weight;  // of any other sample, in that label's one-against-all fit
+
+    Objective(const State& state, const Options& options);
+    double sample_loss(int label, float* logits) const;
+    double evaluate(const double* solution, double* gradient) const;
+  };
+
+  Matrix values;  // a row a sample, ending in a 1 for the bias
+  std::vector<int> labels;
+  int label_count = 0;
+  Eigen::Index rows = 0;  // of weights
+  DecisionRule rule = DecisionRule::kSoftmax;
+  PreciseRow mean;
+  PreciseRow inverse_deviation;
+};
+
+Logistic::State::Objective::Objective(const State& state, const Options& options)
+    : state(state), options(options) {
+  std::vector<float> counts(state.label_count);
+  float total = 0;
+  for (size_t i = 0; i < state.labels.size(); ++i) {
+    if (i < options.held_out_begin || i >= options.held_out_end) {
+      ++counts[state.labels[i]];
+      ++total;
+    }
+  }
+  const int sides = state.rule == DecisionRule::kSoftmax ? state.label_count : 2;
+  for (const float count : counts) {
+    own_weight.push_back(1 / (static_cast<float>(sides) * count));
+    other_weight.push_back(1 / (2 * (total - count)));
+  }
+}
+
+double Logistic::State::Objective::sample_loss(int label, float* logits) const {
+  if (state.rows == 1) {
+    return binary_loss(label == 1, own_weight[label], *logits);
+  }
+  if (state.rule == DecisionRule::kSoftmax) {
+    return softmax_loss(label, own_weight[label], {logits, state.rows});
+  }
+  double loss = 0;
+  for (int row = 0; row < state.rows; ++row) {
+    loss += binary_loss(row == label, (row == label ? own_weight : other_weight)[row], logits[row]);
+  }
+  return loss;
+}
+
+double Logistic::State::Objective::evaluate(const double* solution, double* gradient) const {
+  const Eigen::Index width = state.values.cols();
+  const Eigen::Map<const PreciseMatrix> precise(solution, state.rows, width);
+  const Matrix weights = precise.cast<float>();
+  Matrix slopes = Matrix::Zero(state.rows, width);
+  Matrix logits(kBatch, state.rows);
+  double loss = 0;
+  const auto add_samples = [&](Eigen::Index begin, Eigen::Index end) {
+    for (Eigen::Index first = begin; first < end; first += kBatch) {
+      const auto batch = state.values.middleRows(first, std::min(kBatch, end - first));
+      logits.noalias() = batch * weights.transpose();
+      for (Eigen::Index i = 0; i < batch.rows(); ++i) {
+        loss += sample_loss(state.labels[first + i], &logits(i, 0));
+      }
+      slopes.noalias() += logits.transpose() * batch;
+    }
+  };
+  add_samples(0, static_cast<Eigen::Index>(options.held_out_begin));
+  add_samples(static_cast<Eigen::Index>(options.held_out_end), state.values.rows());
+
+  Eigen::Map<PreciseMatrix> total(gradient, state.rows, width);
+  total = slopes.cast<double>();
+  total.leftCols(width - 1) += options.penalty * precise.leftCols(width - 1);
+  return loss + options.penalty / 2 * precise.leftCols(width - 1).squaredNorm();
+}
+
+Logistic::Logistic(const Model& model, std::span<const Sample> samples)
+    : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.label_count = static_cast<int>(model.labels.size());
+  state.rows = state.label_count == 2 ? 1 : state.label_count;
+  state.rule = model.rule;
+
+  // A value that only augmentation varies, such as the colour of grey pictures, gets no weight:
+  // nothing says what its real range would mean.
+  const Moments all = moments_of(samples, true);
+  state.mean = all.mean;
+  state.inverse_deviation = (moments_of(samples, false).deviation > kLeastDeviation)
+                                .select(all.deviation.max(kLeastDeviation).inverse(), 0);
+
+  const Row mean = state.mean.cast<float>();
+  const Row inverse_deviation = state.inverse_deviation.cast<float>();
+  state.values.resize(static_cast<Eigen::Index>(samples.size()), mean.size() + 1);
+  for (const Sample& sample : samples) {
+    auto row = state.values.row(static_cast<Eigen::Index>(state.labels.size()));
+    row.head(mean.size()) = (as_row(sample.values) - mean) * inverse_deviation;
+    row[mean.size()] = 1;
+    state.labels.push_back(sample.label);
+  }
+}
+
+Logistic::~Logistic() = default;
+
+void Logistic::minimise(const Options& options, Solution& solution) const {
+  solution.resize(state_->rows * state_->values.cols());
+  State::Objective objective(*state_, options);
+  lbfgs_parameter_t parameters;
+  lbfgs_parameter_init(&parameters);
+  parameters.m = 30;
+  parameters.epsilon = 1e-7;
+  parameters.past = 4;
+  parameters.delta = options.tolerance;
+  parameters.max_iterations = kMaxIterations;
+  const auto evaluate = [](void* instance, const double* at, double* gradient, int, double) {
+    return static_cast<const State::Objective*>(instance)->evaluate(at, gradient);
+  };
+  // However else it stops, as when rounding hides any further gain, it leaves its best point.
+  if (lbfgs(static_cast<int>(solution.size()), solution.data(), nullptr, evaluate, nullptr,
+            &objective, &parameters) == LBFGSERR_OUTOFMEMORY) {
+    throw std::bad_alloc();
+  }
+}
+
+void Logistic::write(const Solution& solution, double scale, Model& model) const {
+  const Eigen::Index width = state_->mean.size();
+  model.weights.clear();
+  model.biases.clear();
+  for (Eigen::Index row = 0; row < state_->rows; ++row) {
+    const double* standardised = &solution[row * (width + 1)];
+    std::vector<float>& weights = model.weights.emplace_back();
+    double bias = scale * standardised[width];
+    for (Eigen::Index i = 0; i < width; ++i) {
+      weights.push_back(to_five_digits(scale * standardised[i] * state_->inverse_deviation[i]));
+      bias -= weights.back() * state_->mean[i];
+    }
+    model.biases.push_back(static_cast<float>(bias));
+  }
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "learn/train.h"
+
+#include <charconv>
+
+namespace ldoscene {
+namespace {
+
+std::string to_text(double value, std::chars_format format, int precision) {
+  char text[32];
+  return {text, std::to_chars(text, std::end(text), value, format, precision).ptr};
+}
+
+std::string percent(double share) {
+  return to_text(100 * share, std::chars_format::fixed, 1) + "%";
+}
+
+// "label: text, label: text"
+template <typename Text>
+std::string list_by_label(const Model& model, const Text& text) {
+  std::string list;
+  for (size_t label = 0; label < model.labels.size(); ++label) {
+    list += (label == 0 ? "" : ", ") + model.labels[label] + ": " + text(label);
+  }
+  return list;
+}
+
+void write_notes(Training& training, std::span<const Sample> samples, uint32_t seed) {
+  Model& model = training.model;
+  std::vector<size_t> originals(model.labels.size());
+  size_t copies = 0;
+  for (const Sample& sample : samples) {
+    ++(sample.is_copy ? copies : originals[sample.label]);
+  }
+  model.training["pictures"] =
+      list_by_label(model, [&](size_t label) { return std::to_string(originals[label]); });
+  model.training["augmented-copies"] = std::to_string(copies);
+  model.training["seed"] = std::to_string(seed);
+  model.training["penalty"] = to_text(training.tuning.penalty, std::chars_format::general, 3);
+  if (const auto& estimate = training.tuning.estimate) {
+    const auto rate = [&](size_t label) { return percent(estimate->label_rates[label]); };
+    model.training["held-out-accuracy"] =
+        percent(estimate->accuracy) + " (" + list_by_label(model, rate) + ")";
+  }
+}
+
+}  // namespace
+
+Training train(Model untrained, std::span<const Example> examples, const SamplingOptions& options,
+               std::optional<double> penalty) {
+  validate_labels(untrained.labels);
+  Training training{.model = std::move(untrained), .tuning = {}, .problems = {}};
+  const std::vector<DescribedExample> described =
+      describe_examples(examples, training.model.labels, training.model.descriptor, options);
+  std::vector<Sample> samples;
+  for (size_t i = 0; i < examples.size(); ++i) {
+    if (!described[i].problem.empty()) {
+      training.problems.push_back(examples[i].name + ": " + described[i].problem);
+    }
+    samples.insert(samples.end(), described[i].samples.begin(), described[i].samples.end());
+  }
+  training.tuning = fit_tuned(training.model, samples, penalty, options.progress);
+  write_notes(training, samples, options.seed);
+  return training;
+}
+
+}  // namespace ldoscene
