@@ -1,5 +1,6 @@
 # Each NAME.json here is compiled in as text, and parsed when it is first asked for.
-builtin_models = []
+builtin_models = ['light', 'setting', 'road', 'visibility', 'naturalness', 'naturalness-ldo',
+                  'openness', 'shot', 'place']
 
 builtin_entries = []
 foreach name : builtin_models

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# Joins more-labels.tsv, the data folder's labels.tsv and a list of the scenes15 files, in that
+# order, into one table of absolute paths below `data`. Test rows keep the labels they came with.
+
+BEGIN {
+  FS = OFS = "\t"
+  column_count = split("source group use light setting road visibility naturalness shot " \
+                       "openness place", columns, " ")
+  line = "path"
+  for (i = 1; i <= column_count; i++) line = line OFS columns[i]
+  print line
+}
+
+function in_ranges(number, ranges,    parts, ends, i) {
+  if (ranges == "*") return 1
+  for (i = split(ranges, parts, ","); i > 0; i--) {
+    if (split(parts[i], ends, "-") == 1) ends[2] = ends[1]
+    if (number >= ends[1] + 0 && number <= ends[2] + 0) return 1
+  }
+  return 0
+}
+
+function print_row(path,    folder, number, line, i) {
+  folder = number = path
+  sub(/\/[^\/]*$/, "", folder)
+  sub(/.*\//, "", number)
+  row["repeat"] = 1
+  for (i = 1; row["use"] == "train" && i <= rule_count; i++) {
+    if (folders[i] == folder && in_ranges(number + 0, files[i])) {
+      row[targets[i]] = labels[i] == "-" ? "" : labels[i]
+    }
+  }
+  # Neighbouring files of these sources show the same person or come from the same shop.
+  if (row["source"] == "faces" || row["source"] == "receipts") row["group"] = int(number / 20)
+  if (row["group"] != "") row["group"] = row["source"] "/" row["group"]
+  line = data "/" path
+  for (i = 1; i <= column_count; i++) line = line OFS row[columns[i]]
+  for (i = 0; i < row["repeat"]; i++) print line
+  split("", row)
+}
+
+FNR == 1 { part++ }
+
+part == 1 && !/^#/ {
+  folders[++rule_count] = $1
+  files[rule_count] = $2
+  targets[rule_count] = $3
+  labels[rule_count] = $4
+}
+
+part == 2 && FNR == 1 { split($0, header) }
+
+part == 2 && FNR > 1 {
+  for (i = 1; i <= NF; i++) row[header[i]] = $i
+  print_row($1)
+}
+
+# scenes15/USE/CLASS/FILE, labelled as in the paper's tasks
+part == 3 {
+  split($0, names, "/")
+  class = names[3]
+  row["source"] = "scenes15"
+  row["use"] = names[2]
+  row["naturalness"] = class ~ /Coast|Forest|Mountain|OpenCountry/ ? "natural" : "artificial"
+  if (class ~ /Coast|OpenCountry|Street|Highway/) row["openness"] = "open"
+  if (class ~ /Forest|Mountain|TallBuilding|InsideCity/) row["openness"] = "closed"
+  row["place"] = substr(class, 1, 1)
+  for (i = 2; i <= length(class); i++) {
+    letter = substr(class, i, 1)
+    row["place"] = row["place"] (letter == toupper(letter) ? "-" : "") letter
+  }
+  row["place"] = tolower(row["place"])
+  print_row($0)
+}
