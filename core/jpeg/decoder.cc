@@ -8,12 +8,20 @@ Status Decoder::open(std::span<const uint8_t> bytes) {
   if (const Status status = library_.read_header(bytes, header_); status != Status::kOk) {
     return status;
   }
+  fast_ = scan_.prepare(header_);
+  if (fast_) {
+    return scan_.read(header_) ? Status::kOk : Status::kCorrupt;
+  }
   return library_.read_scans(header_);
 }
 
 const Plane<int16_t>& Decoder::read_row(int component, int block_row, int count) {
   coefficients_.resize({header_.components[component].blocks.width, count});
-  library_.read_row(component, block_row, coefficients_);
+  if (fast_) {
+    scan_.read_row(header_, component, block_row, coefficients_);
+  } else {
+    library_.read_row(component, block_row, coefficients_);
+  }
   return coefficients_;
 }
 

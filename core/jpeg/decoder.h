@@ -2,7 +2,7 @@
 // A JPEG's quantised coefficients, by the fast scan where it serves and by libjpeg-turbo elsewhere.
 #pragma once
 
-#include "jpeg/header.h"
+#include "jpeg/fast_scan.h"
 #include "jpeg/library.h"
 
 namespace ldoscene::jpeg {
@@ -21,6 +21,7 @@ class Decoder {
 
  private:
   Library library_;
+  FastScan scan_;
   Header header_;
   bool fast_ = false;
   Plane<int16_t> coefficients_;

@@ -11,6 +11,8 @@
 
 #include <cstddef>
 
+#include "base/shuffle-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ldoscene::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -47,30 +49,8 @@ HWY_INLINE void dct8(FloatVector* v, ptrdiff_t step) {
   v[7 * step] = hn::NegMulAdd(c5, d1, hn::MulAdd(c3, d2, hn::NegMulAdd(c1, d3, c7 * d0)));
 }
 
-// Splits the samples of two neighbouring vectors into those at even and at odd places.
-template <class D, class V = hn::Vec<D>>
-HWY_INLINE void unzip([[maybe_unused]] D d, V first, V second, V& even, V& odd) {
-#if HWY_TARGET == HWY_SCALAR
-  even = first;
-  odd = second;
-#else
-  even = hn::ConcatEven(d, second, first);
-  odd = hn::ConcatOdd(d, second, first);
-#endif
-}
-
-// Deals eight consecutive vectors out so that v[x] holds sample x of each block.
-HWY_INLINE void deal_to_lanes(FloatVector* v) {
-  const Floats d;
-#pragma GCC unroll 3
-  for (int round = 0; round < 3; ++round) {
-    const FloatVector in[8] = {v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]};
-#pragma GCC unroll 4
-    for (int pair = 0; pair < 4; ++pair) {
-      unzip(d, in[2 * pair], in[2 * pair + 1], v[pair], v[4 + pair]);
-    }
-  }
-}
+// From eight consecutive vectors to v[x] with sample x of each block.
+HWY_INLINE void deal_to_lanes(FloatVector* v) { deal<8>(Floats(), v); }
 
 // Transforms as many neighbouring blocks as a vector has lanes, from their aligned top left
 // sample. coefficients[v * 8 + u] receives D(u, v).

@@ -17,8 +17,8 @@ namespace {
 using jpeg::Colour;
 using jpeg::kMaxComponents;
 
-// Where one chroma sample of the picture stands for 16 rows or more, a quarter of them is plenty.
-constexpr int kPlentyOfChromaRows = 16;
+// Where one chroma sample of the picture stands for 32 rows or more, a quarter of them is plenty.
+constexpr int kPlentyOfChromaRows = 32;
 constexpr int kSparseRowStep = 4;
 
 // What JPEG and raw frames have in common.

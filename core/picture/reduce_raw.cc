@@ -12,7 +12,7 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "picture/dct-inl.h"
+#include "base/shuffle-inl.h"
 
 #ifndef LDOSCENE_PICTURE_REDUCE_RAW_ONCE_
 #define LDOSCENE_PICTURE_REDUCE_RAW_ONCE_

@@ -1,1 +1,1 @@
-core_test_sources += files()
+core_test_sources += files('decoder_test.cc')

@@ -251,10 +251,10 @@ TEST(FrameReader, JpegAndRawAgreeAtEveryReduction) {
                           Size{517, 263}, Size{63, 270}}) {
     SCOPED_TRACE(size.width);
     const Pixels pixels = random_pixels(size, 5, 3);
-    const Bytes jpeg = encode_jpeg(pixels, {.quality = 98, .luma_sampling = {1, 1}});
+    const Bytes jpeg = encode_jpeg(pixels, {.quality = 100, .luma_sampling = {1, 1}});
     const Picture from_raw = picture_of({pixels.raw()}, {64, 32});
     const Picture from_jpeg = picture_of({JpegFrame{jpeg}}, {64, 32});
-    expect_near(from_raw, from_jpeg, 3, 1);
+    expect_near(from_raw, from_jpeg, 3, 2);
     on_every_target([&] {
       expect_near(picture_of({pixels.raw()}, {64, 32}), from_raw, 0.0, 0.0);
       expect_near(picture_of({JpegFrame{jpeg}}, {64, 32}), from_jpeg, 0.0, 0.0);

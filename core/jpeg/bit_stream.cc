@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "jpeg/bit_stream.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "jpeg/bit_stream.cc"
+#include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ldoscene::jpeg::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Copies coded bytes and advances both pointers. Returns the code of the marker that stopped it,
+// or 0 at the end of the input. May write a vector more than it copies.
+int copy_to_marker(const uint8_t*& input, const uint8_t* end, uint8_t*& output) {
+  const hn::ScalableTag<uint8_t> d;
+  const auto lanes = static_cast<ptrdiff_t>(hn::Lanes(d));
+  constexpr ptrdiff_t kPrefetchBytes = 2048;
+  const uint8_t* in = input;
+  uint8_t* out = output;
+  int marker = 0;
+  while (marker == 0) {
+    for (; end - in >= lanes; in += lanes, out += lanes) {
+      hwy::Prefetch(in + std::min(kPrefetchBytes, end - in));
+      const auto bytes = hn::LoadU(d, in);
+      hn::StoreU(bytes, d, out);
+      const intptr_t first = hn::FindFirstTrue(d, hn::Eq(bytes, hn::Set(d, 0xFF)));
+      if (first >= 0) {
+        in += first;
+        out += first;
+        break;
+      }
+    }
+    while (in < end && *in != 0xFF) {
+      *out++ = *in++;
+    }
+    while (in < end && *in == 0xFF) {
+      ++in;
+    }
+    if (in == end) {
+      break;
+    }
+    marker = *in++;
+    if (marker == 0) {
+      *out++ = 0xFF;
+    }
+  }
+  input = in;
+  output = out;
+  return marker;
+}
+
+}  // namespace ldoscene::jpeg::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ldoscene::jpeg {
+namespace {
+
+constexpr int kFirstDefinedMarker = 0xC0;
+constexpr int kFirstRestartMarker = 0xD0;
+constexpr int kRestartMarkers = 8;
+
+// Room for a detailed frame from the start, so that a steady size needs no more.
+constexpr size_t kRoomyBytesPerBlock = 16;
+
+// A driver may pad a frame that was cut short with zeros, which read as blocks. True blocks end
+// in a long run of zeros only where the code for the end of a block is all zeros.
+const uint8_t* end_before_filler(const Header& header, const uint8_t* begin, const uint8_t* end) {
+  constexpr ptrdiff_t kLongestTrueRun = 32;  // a block of 63 small negative coefficients
+  const auto components = std::span(header.components).first(header.component_count);
+  if (std::all_of(components.begin(), components.end(), [](const ComponentHeader& component) {
+        return component.huffman.ac.symbols[0] == 0;
+      })) {
+    return end;
+  }
+  const uint8_t* zeros = end;
+  while (zeros > begin && zeros[-1] == 0) {
+    --zeros;
+  }
+  return end - zeros > kLongestTrueRun ? zeros + kLongestTrueRun : end;
+}
+
+}  // namespace
+
+HWY_EXPORT(copy_to_marker);
+
+bool BitStream::unstuff(const Header& header) {
+  const uint8_t* in = header.scan_data.data();
+  const uint8_t* const in_end = in + header.scan_data.size();
+  int mcus_left = header.mcus.width * header.mcus.height;
+  const int interval = header.restart_interval > 0 ? header.restart_interval : mcus_left;
+
+  const size_t needed = header.scan_data.size() + kPaddingBytes;
+  if (needed > bytes_.capacity()) {
+    bytes_.reserve(std::max(2 * needed, kRoomyBytesPerBlock * mcus_left * header.blocks_in_mcu));
+  }
+  uint8_t* out = bytes_.data();
+  const auto position = [this](const uint8_t* byte) {
+    return static_cast<Position>(8 * (byte - bytes_.data()));
+  };
+
+  segments_.clear();
+  for (int turn = 0; mcus_left > 0; turn = (turn + 1) % kRestartMarkers) {
+    const uint8_t* const begin = out;
+    int marker = HWY_DYNAMIC_DISPATCH(copy_to_marker)(in, in_end, out);
+    const int mcus = std::min(interval, mcus_left);
+    segments_.push_back({position(begin), position(end_before_filler(header, begin, out)),
+                         mcus * header.blocks_in_mcu});
+    mcus_left -= mcus;
+    // Stray bytes before a restart marker may look like a reserved one.
+    while (mcus_left > 0 && marker != 0 && marker < kFirstDefinedMarker) {
+      marker = HWY_DYNAMIC_DISPATCH(copy_to_marker)(in, in_end, out);
+    }
+    if (mcus_left > 0 && marker != kFirstRestartMarker + turn) {
+      return false;
+    }
+  }
+  std::fill_n(out, kPaddingBytes, 0);
+  return true;
+}
+
+}  // namespace ldoscene::jpeg
+#endif

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Stage 1 of the fast scan: the coded bits alone, without stuffing and markers.
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include "base/scratch.h"
+#include "jpeg/header.h"
+
+namespace ldoscene::jpeg {
+
+// A place in the stream, in bits. The limit on a frame's bytes keeps it well within range.
+using Position = int32_t;
+
+// The blocks between two restart markers.
+struct Segment {
+  Position begin = 0;
+  Position end = 0;
+  int blocks = 0;
+};
+
+class BitStream {
+ public:
+  // How far past the end of a segment a reader may look.
+  static constexpr int kPaddingBytes = 512;
+
+  // False if a restart marker is missing or out of turn.
+  bool unstuff(const Header& header);
+
+  const uint8_t* bytes() const { return bytes_.data(); }
+  std::span<const Segment> segments() const { return segments_; }
+
+ private:
+  Scratch<uint8_t> bytes_;
+  std::vector<Segment> segments_;
+};
+
+inline uint64_t load_big_endian(const uint8_t* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof(word));
+  return std::endian::native == std::endian::little ? __builtin_bswap64(word) : word;
+}
+
+// At least 57 bits from `position` on, the first one highest.
+inline uint64_t bits_at(const uint8_t* bytes, Position position) {
+  const auto place = static_cast<uint32_t>(position);
+  return load_big_endian(bytes + place / 8) << place % 8;
+}
+
+}  // namespace ldoscene::jpeg

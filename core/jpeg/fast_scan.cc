@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "jpeg/fast_scan.h"
+
+#include "jpeg/ac_values.h"
+#include "jpeg/block_starts.h"
+
+namespace ldoscene::jpeg {
+
+bool FastScan::prepare(const Header& header) {
+  return header.single_huffman_scan && tables_.update(header);
+}
+
+bool FastScan::read(const Header& header) {
+  if (!stream_.unstuff(header)) {
+    return false;
+  }
+  survey_.run(stream_, tables_);
+  starts_.reserve(
+      static_cast<size_t>(header.mcus.width) * header.mcus.height * header.blocks_in_mcu + 1);
+  return find_block_starts(stream_, tables_, survey_, starts_.data()) &&
+         decode_dc(header, stream_, tables_, starts_.data(), dc_);
+}
+
+void FastScan::read_row(const Header& header, int component, int block_row,
+                        Plane<int16_t>& coefficients) {
+  if (coefficients.height() > 1) {
+    const Size sampling = header.components[component].sampling;
+    const Position* mcu = starts_.data() +
+                          block_row / sampling.height * header.mcus.width * header.blocks_in_mcu +
+                          block_row % sampling.height * sampling.width;
+    for (int c = 0; c < component; ++c) {
+      mcu += header.components[c].sampling.width * header.components[c].sampling.height;
+    }
+    row_starts_.resize({header.mcus.width * sampling.width, 1});
+    Position* starts = row_starts_.row(0);
+    const int mcus = header.mcus.width;
+    const int blocks_in_mcu = header.blocks_in_mcu;
+    for (int x = 0; x < sampling.width; ++x) {
+      for (int i = 0; i < mcus; ++i) {
+        starts[i * sampling.width + x] = mcu[i * blocks_in_mcu + x];
+      }
+    }
+    decode_ac(stream_, tables_.values(component), starts, coefficients);
+  }
+  std::copy_n(dc_[component].row(block_row), coefficients.width(), coefficients.row(0));
+}
+
+}  // namespace ldoscene::jpeg
