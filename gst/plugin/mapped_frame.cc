@@ -2,10 +2,10 @@
 #include "plugin/mapped_frame.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 
 #include "plugin/compat.h"
-#include "plugin/raw_formats.h"
 
 namespace ldoscene {
 namespace {
@@ -114,15 +114,16 @@ Status MappedFrame::map_raw(const StreamFormat& format) {
   const Status misfit = format.in_system_memory ? Status::kCorrupt : Status::kUnsupported;
 
   const Window window = visible_window(buffer_.get(), video, meta);
-  if (window.columns <= 0 || window.rows <= 0 || window.x + window.columns > size ||
-      window.y + window.rows > std::min<int64_t>(size, G_MAXINT / 2) || window.columns > G_MAXINT) {
+  constexpr int64_t kLargest = 1 << 24;  // keeps every product below in range
+  if (window.columns <= 0 || window.rows <= 0 ||
+      std::max(window.x + window.columns, window.y + window.rows) > kLargest) {
     return misfit;
   }
-  RawFrame raw = *format.layout;
+  RawFrame raw = format.layout->frame;
   raw.width = static_cast<int>(window.columns);
   raw.height = static_cast<int>(window.rows);
 
-  const int component_count = raw.colour_model == ColourModel::kGrey ? 1 : 3;
+  const int component_count = format.layout->component_count();
   std::array<int64_t, 3> firsts{};
   std::array<ByteRange, GST_VIDEO_MAX_PLANES> planes;
   for (int i = 0; i < component_count; ++i) {
@@ -134,11 +135,13 @@ Status MappedFrame::map_raw(const StreamFormat& format) {
       return misfit;
     }
     component.row_stride = stride * window.row_step;
-    firsts[i] = static_cast<int64_t>(offset) + video.finfo->poffset[i] +
+    firsts[i] = static_cast<int64_t>(offset) + format.layout->offsets[i] +
                 (window.y >> component.log2_subsampling_y) * stride +
                 (window.x >> component.log2_subsampling_x) * component.pixel_stride;
     const ByteRange range = range_of(component, window, firsts[i]);
-    if (range.begin < 0 || range.end > size) {
+    const int64_t row_bytes =
+        (window.columns >> component.log2_subsampling_x) * component.pixel_stride;
+    if (range.begin < 0 || range.end > size || std::abs(stride) < row_bytes) {
       return misfit;
     }
     planes[plane] = {std::min(planes[plane].begin, range.begin),

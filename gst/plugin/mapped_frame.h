@@ -10,6 +10,7 @@
 
 #include "ldoscene/frame.h"
 #include "plugin/owned.h"
+#include "plugin/raw_formats.h"
 
 namespace ldoscene {
 
@@ -20,8 +21,8 @@ struct StreamFormat {
 
   bool is_jpeg = true;
   bool in_system_memory = true;
-  GstVideoInfo video{};            // raw only
-  std::optional<RawFrame> layout;  // raw only, with no pointers or strides; none if unreadable
+  GstVideoInfo video{};             // raw only
+  std::optional<RawLayout> layout;  // raw only; none if unreadable
   GstClockTime frame_period = GST_CLOCK_TIME_NONE;
 };
 

@@ -37,7 +37,8 @@ plugin_dep = declare_dependency(link_with: plugin_lib, include_directories: plug
 
 # Hidden visibility alone would still export the standard library's templates.
 plugin_exports = meson.current_source_dir() / 'exports.map'
-plugin = shared_module('gstldoscene', 'plugin.cc',
+plugin_entry = files('plugin.cc')
+plugin = shared_library('gstldoscene', plugin_entry,
   dependencies: plugin_dep,
   link_args: ['-Wl,--version-script=' + plugin_exports, '-Wl,--gc-sections'],
   link_depends: plugin_exports,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <string_view>
 #include <vector>
 
 #include "plugin/compat.h"
@@ -10,65 +11,73 @@
 namespace ldoscene {
 namespace {
 
-// GStreamer's table gives no shifts for the formats that pack a pixel into one 32-bit word.
-struct PackedWord {
-  GstVideoFormat format;
-  bool big_endian;
-  std::array<int, 3> shifts;
+using PerComponent = std::array<int, 3>;
+
+// What GStreamer's table leaves out or gets wrong, for the formats whose names start so; the
+// first match counts. A test holds every format against GStreamer's own unpacking.
+struct Correction {
+  std::string_view prefix;
+  std::optional<PerComponent> offsets{};
+  std::optional<PerComponent> shifts{};
+  std::optional<int> word_size{};
+  std::optional<bool> big_endian{};
 };
-constexpr std::array<PackedWord, 4> kPackedWords{{
-    {GST_VIDEO_FORMAT_Y410, false, {10, 0, 20}},
-    {GST_VIDEO_FORMAT_BGR10A2_LE, false, {20, 10, 0}},
-    {GST_VIDEO_FORMAT_RGB10A2_LE, false, {0, 10, 20}},
-    {GST_VIDEO_FORMAT_r210, true, {20, 10, 0}},
-}};
+constexpr Correction kCorrections[] = {
+    {.prefix = "P01", .offsets = {{0, 0, 2}}},
+    {.prefix = "VYUY", .offsets = {{1, 2, 0}}},
+    {.prefix = "v216", .big_endian = false},
+    {.prefix = "Y210", .offsets = {{0, 2, 6}}, .shifts = {{6, 6, 6}}, .big_endian = false},
+    {.prefix = "Y21", .offsets = {{0, 2, 6}}},
+    {.prefix = "Y410", .shifts = {{10, 0, 20}}, .word_size = 4, .big_endian = false},
+    {.prefix = "Y412", .offsets = {{2, 0, 4}}},
+    {.prefix = "Y416", .offsets = {{2, 0, 4}}},
+    {.prefix = "BGR15", .shifts = {{0, 5, 10}}},
+    {.prefix = "BGR16", .shifts = {{0, 5, 11}}},
+    {.prefix = "BGR10", .shifts = {{20, 10, 0}}, .word_size = 4},
+    {.prefix = "RGB10", .shifts = {{0, 10, 20}}, .word_size = 4},
+    {.prefix = "r210", .shifts = {{20, 10, 0}}, .word_size = 4, .big_endian = true},
+};
 
-bool components_coincide(const GstVideoFormatInfo& format) {
-  return format.n_components > 1 && format.plane[0] == format.plane[1] &&
-         format.poffset[0] == format.poffset[1] && format.shift[0] == format.shift[1];
-}
-
-Component component_of(const GstVideoFormatInfo& format, int index) {
-  const int shift = static_cast<int>(format.shift[index]);
-  const int depth = static_cast<int>(format.depth[index]);
-  const bool whole_bytes = shift == 0 && depth == 8;
-  return {.pixel_stride = format.pixel_stride[index],
-          .word_size = whole_bytes ? 1 : 2,
-          .big_endian = !whole_bytes && !GST_VIDEO_FORMAT_INFO_IS_LE(&format),
-          .shift = shift,
-          .depth = depth,
-          .log2_subsampling_x = static_cast<int>(format.w_sub[index]),
-          .log2_subsampling_y = static_cast<int>(format.h_sub[index])};
+Correction correction_for(std::string_view name) {
+  const auto* found = std::find_if(std::begin(kCorrections), std::end(kCorrections),
+                                   [&](const auto& each) { return name.starts_with(each.prefix); });
+  return found == std::end(kCorrections) ? Correction{} : *found;
 }
 
 }  // namespace
 
-std::optional<RawFrame> layout_of(const GstVideoFormatInfo& format) {
-  const auto packed = std::find_if(kPackedWords.begin(), kPackedWords.end(),
-                                   [&](const auto& word) { return word.format == format.format; });
-  const bool is_packed = packed != kPackedWords.end();
+std::optional<RawLayout> layout_of(const GstVideoFormatInfo& format) {
   constexpr int kUneven =
       GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED | GST_VIDEO_FORMAT_FLAG_PALETTE;
-  if (!is_packed &&
-      (format.n_components == 0 || (format.flags & kUneven) != 0 || components_coincide(format))) {
+  if (format.n_components == 0 || (format.flags & kUneven) != 0 || format.bits > 16) {
     return std::nullopt;
   }
-
-  RawFrame layout;
-  layout.colour_model = GST_VIDEO_FORMAT_INFO_IS_GRAY(&format)  ? ColourModel::kGrey
-                        : GST_VIDEO_FORMAT_INFO_IS_RGB(&format) ? ColourModel::kRgb
-                                                                : ColourModel::kYuv;
-  for (int i = 0; i < (layout.colour_model == ColourModel::kGrey ? 1 : 3); ++i) {
-    Component& component = layout.components[i] = component_of(format, i);
-    if (is_packed) {
-      component.word_size = 4;
-      component.big_endian = packed->big_endian;
-      component.shift = packed->shifts[i];
-    }
-    if (component.pixel_stride < component.word_size ||
-        component.shift + component.depth > 8 * component.word_size) {
+  RawLayout layout;
+  layout.frame.colour_model = GST_VIDEO_FORMAT_INFO_IS_GRAY(&format)  ? ColourModel::kGrey
+                              : GST_VIDEO_FORMAT_INFO_IS_RGB(&format) ? ColourModel::kRgb
+                                                                      : ColourModel::kYuv;
+  const Correction correction = correction_for(format.name);
+  auto& components = layout.frame.components;
+  for (int i = 0; i < layout.component_count(); ++i) {
+    const int word_size = correction.word_size.value_or(format.bits == 8 ? 1 : 2);
+    if (format.pixel_stride[i] < word_size) {
       return std::nullopt;
     }
+    layout.offsets[i] = correction.offsets ? (*correction.offsets)[i] : format.poffset[i];
+    components[i] = {
+        .pixel_stride = format.pixel_stride[i],
+        .word_size = word_size,
+        .big_endian =
+            correction.big_endian.value_or(word_size > 1 && !GST_VIDEO_FORMAT_INFO_IS_LE(&format)),
+        .shift = correction.shifts ? (*correction.shifts)[i] : static_cast<int>(format.shift[i]),
+        .depth = static_cast<int>(format.depth[i]),
+        .log2_subsampling_x = static_cast<int>(format.w_sub[i]),
+        .log2_subsampling_y = static_cast<int>(format.h_sub[i])};
+  }
+  // A packed format newer than the corrections may have no places in the table.
+  if (layout.component_count() > 1 && format.plane[0] == format.plane[1] &&
+      layout.offsets[0] == layout.offsets[1] && components[0].shift == components[1].shift) {
+    return std::nullopt;
   }
   return layout;
 }

@@ -10,9 +10,15 @@
 
 namespace ldoscene {
 
-// The colour model and the components, less their pointers and row strides. None for formats whose
-// samples do not lie at even steps: tiled, paletted and tightly packed ones.
-std::optional<RawFrame> layout_of(const GstVideoFormatInfo& format);
+struct RawLayout {
+  RawFrame frame;                // less its size, pointers and row strides
+  std::array<int, 3> offsets{};  // of each component's first word in its plane, in bytes
+
+  int component_count() const { return frame.colour_model == ColourModel::kGrey ? 1 : 3; }
+};
+
+// None for formats whose samples do not lie at even steps: tiled, paletted and tightly packed ones.
+std::optional<RawLayout> layout_of(const GstVideoFormatInfo& format);
 
 // JPEG, and every raw format that has a layout, in any kind of memory. The caller owns them.
 GstCaps* new_readable_caps();

@@ -20,14 +20,10 @@ constexpr size_t kLargestFile = 16 << 20;
 constexpr Time kPeriodWhenReplaced = std::chrono::seconds(10);
 constexpr Time kPeriod = std::chrono::minutes(10);
 
-// True on the frame where the view has been learnt, or a moved one has become the usual one.
-bool view_is_replaced(const Scene& scene) {
-  if (!scene.changed || scene.model != "view") {
-    return false;
-  }
-  const std::string_view before = scene.label_name(scene.previous_label);
-  const std::string_view now = scene.label_name(scene.label);
-  return now == "normal" && (before == kUnknownLabel || before == "moved");
+bool accepts_moved_view(const Scene& scene) {
+  return scene.changed && scene.model == "view" &&
+         std::string_view(scene.label_name(scene.previous_label)) == "moved" &&
+         std::string_view(scene.label_name(scene.label)) == "normal";
 }
 
 }  // namespace
@@ -56,7 +52,7 @@ void ViewFile::open(const std::string& path, Analyser& analyser) {
     }
   }
   path_ = path;
-  replaced_ = true;
+  replaced_ = saved_.empty();
   warned_ = false;
 }
 
@@ -68,14 +64,15 @@ void ViewFile::update(const Analyser& analyser, Time time) {
     finish_write();
   }
   const std::vector<Scene>& scenes = analyser.result().scenes;
-  replaced_ = replaced_ || std::any_of(scenes.begin(), scenes.end(), view_is_replaced);
+  replaced_ = replaced_ || std::any_of(scenes.begin(), scenes.end(), accepts_moved_view);
+  if (!written_at_ && !replaced_) {
+    written_at_ = time;
+  }
   const Time period = replaced_ ? kPeriodWhenReplaced : kPeriod;
-  const bool is_due = written_at_ ? time - *written_at_ >= period : replaced_;
-  if (is_due && !write_.valid()) {
+  const bool is_due = !written_at_ || time - *written_at_ >= period;
+  if (is_due && !write_.valid() && start_write(analyser)) {
     replaced_ = false;
-    if (start_write(analyser) || written_at_) {
-      written_at_ = time;
-    }
+    written_at_ = time;
   }
 }
 

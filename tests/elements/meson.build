@@ -1,0 +1,27 @@
+element_tests = executable('element-tests',
+  'camera_test.cc',
+  'element_test.cc',
+  'fixtures.cc',
+  'raw_test.cc',
+  'rig.cc',
+  'soak_test.cc',
+  'time_test.cc',
+  'view_test.cc',
+  plugin_entry,
+  dependencies: [plugin_dep, support_dep, gtest_dep, gst_check_dep,
+                 dependency('gstreamer-allocators-1.0', include_type: 'system')],
+  override_options: test_options)
+
+# These link the plugin in, so they keep the built one off their path, in a registry of their own.
+element_env = {
+  'LDOSCENE_DATA': meson.project_source_root() / '../shared/data',
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'GST_PLUGIN_PATH': '',
+  'G_SLICE': 'always-malloc',
+}
+test('element', element_tests, args: '--gtest_filter=-Soak.*:Threads.*', env: element_env,
+     suite: 'elements', timeout: 300)
+test('element-soak', element_tests, args: '--gtest_filter=Soak.*',
+     env: element_env + {'GST_TRACERS': 'leaks'}, suite: 'elements', timeout: 300)
+test('element-threads', element_tests, args: '--gtest_filter=Threads.*', env: element_env,
+     suite: 'elements', timeout: 300)

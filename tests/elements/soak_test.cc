@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Long runs and other threads. These need GST_TRACERS=leaks.
+#include <malloc.h>
+
+#include <atomic>
+#include <random>
+#include <thread>
+
+#include "elements/rig.h"
+
+namespace ldoscene::test {
+namespace {
+
+int soak_frames() {
+  const char* frames = g_getenv("LDOSCENE_SOAK_FRAMES");
+  return frames ? std::stoi(frames) : 10000;
+}
+
+// How many buffers, caps, events, elements and the like GStreamer's leak tracer knows to be alive.
+guint live_objects() {
+  GList* tracers = gst_tracing_get_active_tracers();
+  if (tracers == nullptr) {
+    throw Error("needs GST_TRACERS=leaks");
+  }
+  GstStructure* found = nullptr;
+  g_signal_emit_by_name(tracers->data, "get-live-objects", &found);
+  g_list_free_full(tracers, gst_object_unref);
+  const Owned<GstStructure> report(found);
+  const GValue* list = gst_structure_get_value(found, "live-objects-list");
+  // The report takes over a reference to each object, as if it had been leaked.
+  for (guint i = 0; i < gst_value_list_get_size(list); ++i) {
+    const GValue* object = gst_structure_get_value(
+        gst_value_get_structure(gst_value_list_get_value(list, i)), "object");
+    G_VALUE_HOLDS_OBJECT(object) ? g_value_dup_object(object) : g_value_dup_boxed(object);
+  }
+  return gst_value_list_get_size(list);
+}
+
+// Always zero under a sanitiser, which has its own allocator and its own check.
+int64_t heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<int64_t>(heap.uordblks + heap.hblkhd);
+}
+
+void discard_output(Rig& rig) {
+  rig.messages() = {};
+  while (Owned<GstEvent>(gst_harness_try_pull_event(rig.harness()))) {
+  }
+  while (Owned<GstEvent>(gst_harness_try_pull_upstream_event(rig.harness()))) {
+  }
+}
+
+Texts model_lists() {
+  return {lines_model(), lines_model("again") + "," + lines_model(), "light,view"};
+}
+
+// Plays frames with new sizes, damage, seeks and model swaps, and returns how far the heap grew
+// between the first fifth and the end.
+int64_t play_rough_stream(int frames) {
+  std::vector<Bytes> jpegs;
+  for (const Size size : {Size{64, 48}, Size{97, 61}, Size{16, 16}, kSmall}) {
+    jpegs.push_back(encode_jpeg(stripes(kDown, size), {.restart_interval = 3}));
+    jpegs.push_back(encode_jpeg(stripes(kAcross, size), {.own_huffman_tables = true}));
+    jpegs.push_back(encode_jpeg(random_pixels(size, 1), {.progressive = size.width < 90}));
+  }
+  const Texts models = model_lists();
+  std::mt19937 random(1);
+  Rig rig("force-key-unit=true histogram=true");
+  // New models bring new working memory, so each reading of the heap follows the same steps.
+  const auto settled_heap = [&] {
+    rig.set("models", models[0]);
+    rig.see(jpegs[0]);
+    discard_output(rig);
+    return heap_bytes();
+  };
+
+  int64_t early_heap = 0;
+  int wrong = 0;
+  size_t scene = 0;
+  for (int frame = 0; frame < frames; ++frame) {
+    if (frame == frames / 5) {
+      early_heap = settled_heap();
+    }
+    if (random() % 40 == 0) {
+      scene = random() % jpegs.size();
+    }
+    if (random() % 500 == 0) {
+      rig.flush();
+      discard_output(rig);
+    }
+    if (random() % 700 == 0) {
+      rig.set("models", models[random() % models.size()]);
+    }
+    Bytes bytes = jpegs[scene];
+    if (random() % 10 == 0) {
+      bytes[random() % bytes.size()] = static_cast<uint8_t>(random());
+    }
+    if (random() % 20 == 0) {
+      bytes.resize(random() % bytes.size());
+    }
+    const Owned<GstBuffer> out = rig.push(new_buffer(bytes));
+    wrong += !out || bytes_of(out.get()) != bytes || Seen(out.get()).result.scenes.empty();
+  }
+  EXPECT_EQ(wrong, 0);
+  EXPECT_GT(rig.stat("corrupt"), 0U);
+  EXPECT_GT(rig.stat("analysed"), frames * 0.8);
+  return settled_heap() - early_heap;
+}
+
+TEST(Soak, ARoughStreamLosesAltersAndLeaksNothing) {
+  play_rough_stream(500);  // makes what GStreamer keeps for good
+  const guint objects = live_objects();
+  const int64_t growth = play_rough_stream(soak_frames());
+  RecordProperty("heap_growth_bytes", std::to_string(growth));
+  EXPECT_LT(growth, 100000);
+  EXPECT_EQ(live_objects(), objects);
+}
+
+TEST(Soak, AThousandStateCyclesLeakNothing) {
+  const std::string properties = "models=view," + lines_model();
+  Rig(properties).see(stripes_jpeg(kDown));
+  const guint objects = live_objects();
+  {
+    Rig rig(properties);
+    int64_t early_heap = 0;
+    for (int cycle = 0; cycle < 1100; ++cycle) {
+      if (cycle == 100) {
+        early_heap = heap_bytes();
+      }
+      rig.restart();
+      ASSERT_EQ(rig.see(stripes_jpeg(kDown)).status(), "ok");
+      discard_output(rig);
+    }
+    EXPECT_LT(heap_bytes() - early_heap, 16000);
+  }
+  EXPECT_EQ(live_objects(), objects);
+}
+
+// Reads every property, and sets each writable one of the element's own to a value drawn at random.
+void meddle(GstElement* element, std::mt19937& random) {
+  guint count = 0;
+  GParamSpec** specs = g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count);
+  for (GParamSpec* spec : std::span(specs, count)) {
+    GValue value = G_VALUE_INIT;
+    g_object_get_property(G_OBJECT(element), spec->name, &value);
+    g_value_unset(&value);
+    if (spec->owner_type != G_OBJECT_TYPE(element) || (spec->flags & G_PARAM_WRITABLE) == 0) {
+      continue;
+    }
+    Texts choices;
+    if (g_str_equal(spec->name, "models")) {
+      choices = model_lists();
+      choices.emplace_back("nonesuch");
+    } else if (G_IS_PARAM_SPEC_STRING(spec)) {
+      choices = {"", scratch_folder() / "view", "/nonesuch/view"};
+    } else if (G_IS_PARAM_SPEC_BOOLEAN(spec)) {
+      choices = {"true", "false"};
+    } else if (G_IS_PARAM_SPEC_UINT64(spec)) {
+      choices = {"0", "0", "1", "100000000", std::to_string(G_MAXUINT64)};
+    } else if (G_IS_PARAM_SPEC_DOUBLE(spec)) {
+      choices = {"0.01", "0.3", "0.99"};
+    } else if (G_IS_PARAM_SPEC_ENUM(spec)) {
+      choices = {"auto", "90r", "ur-ll", "custom"};
+    } else {
+      choices = {"1/3600", "1000/1"};
+    }
+    gst_util_set_object_arg(G_OBJECT(element), spec->name,
+                            choices[random() % choices.size()].c_str());
+  }
+  g_free(specs);
+  g_signal_emit_by_name(element, "accept-view");
+}
+
+TEST(Threads, EveryPropertyCanChangeFromAnotherThreadAndFromTheHandler) {
+  model_lists();  // writes the files before the threads part
+  Rig rig;
+  int handled = 0;
+  const auto handler =
+      +[](GstElement* element, const char*, const char*, const char*, double, guint64, int* count) {
+        std::mt19937 random(++*count);
+        meddle(element, random);
+      };
+  g_signal_connect(rig.element(), "scene-changed", G_CALLBACK(handler), &handled);
+
+  std::atomic<int> rounds = 0;
+  const std::jthread other([&](const std::stop_token& stop) {
+    for (std::mt19937 random(1); !stop.stop_requested();
+         rounds.fetch_add(1, std::memory_order_relaxed)) {
+      meddle(rig.element(), random);
+      request_orientations(rig.harness()->sinkpad, true, false);
+    }
+  });
+  for (int frame = 0; handled < 100 || rounds.load(std::memory_order_relaxed) < 200; ++frame) {
+    ASSERT_NE(rig.push(new_buffer(stripes_jpeg(frame % 2 == 0 ? kDown : kAcross))), nullptr);
+    if (frame % 20 == 0) {
+      rig.flush();
+    }
+    if (frame % 150 == 0) {
+      rig.new_stream();
+    }
+  }
+  EXPECT_EQ(rig.messages().errors, Texts{});
+}
+
+}  // namespace
+}  // namespace ldoscene::test
