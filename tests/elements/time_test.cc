@@ -216,8 +216,8 @@ TEST_F(Sources, MultipartThroughTheParser) {
 TEST_F(Sources, Containers) {
   for (const std::string format : {"avi", "matroska", "qt"}) {
     const std::string file = path("clip." + format);
-    const Launch record(timed_frames() + " ! " + format + "mux ! filesink location=" + file +
-                        " fakesrc num-buffers=1");
+    const Launch record(timed_frames() + " ! jpegdec ! jpegenc ! " + format +
+                        "mux ! filesink location=" + file + " fakesrc num-buffers=1");
     expect_both_scenes("filesrc location=" + file + " ! " + format + "demux");
   }
 }
