@@ -132,6 +132,7 @@ bool Analyser::State::read(const Frame& frame) {
   }
   if (settings.field) {
     const BlockOrientations& blocks = describer.orientations(orientations);
+    result.field.region = frame.region;
     result.field.columns = blocks.degrees().width();
     result.field.rows = blocks.degrees().height();
     copy_plane(blocks.degrees(), result.field.degrees);

@@ -37,6 +37,7 @@ struct Scene {
 
 // The dominant orientation and AC energy of each block of the picture, row by row.
 struct OrientationField {
+  Region region;  // the part of the upright frame that the blocks cover
   int columns = 0;
   int rows = 0;
   std::vector<float> degrees;  // of the edge, anticlockwise from horizontal, in [-90, 90)

@@ -51,9 +51,6 @@ void validate_labels(std::span<const std::string> labels) {
 }
 
 void validate(const Model& model) {
-  if (model.name.size() > kMaxLabelBytes) {
-    throw Error("the name is longer than " + std::to_string(kMaxLabelBytes) + " bytes");
-  }
   validate_labels(model.labels);
   validate(model.descriptor);
   const size_t rows = model.weights.size();

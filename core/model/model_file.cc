@@ -32,8 +32,10 @@ std::string syntax_fault(std::string_view text, size_t bytes_read) {
   }
   const std::string_view before = text.substr(0, bytes_read - 1);
   const std::string_view rest = text.substr(before.size());
-  // Python writes these words, which JSON lacks.
-  const bool non_finite = rest.starts_with("NaN") || rest.starts_with("Infinity");
+  // Python and C write these words, which JSON lacks. The "n" may have passed for part of "null".
+  const bool non_finite = rest.starts_with("NaN") || rest.starts_with("Infinity") ||
+                          rest.starts_with("inf") ||
+                          (before.ends_with('n') && rest.starts_with("an"));
   return "line " + std::to_string(1 + std::count(before.begin(), before.end(), '\n')) +
          (non_finite ? " has a number that is not finite" : " is not valid JSON in UTF-8");
 }

@@ -68,7 +68,7 @@ std::string to_identifier(std::string_view text) {
       name += '_';
     }
   }
-  return name;
+  return name.substr(0, kMaxIdentifierBytes);
 }
 
 }  // namespace ldoscene

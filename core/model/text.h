@@ -7,6 +7,8 @@
 
 namespace ldoscene {
 
+inline constexpr size_t kMaxIdentifierBytes = 100;
+
 bool is_utf8(std::string_view text);
 
 // Appends `text` as a JSON string, with U+FFFD for bytes that are not UTF-8.

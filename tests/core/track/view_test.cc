@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// How the view model behaves over time. tests/steadiness tries its judgement on real footage.
+#include "core/model/fixtures.h"
+#include "ldoscene/analyser.h"
+#include "support/synthetic.h"
+
+namespace ldoscene::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Labels = std::vector<std::string>;
+
+constexpr Size kSize{256, 128};
+
+class View : public testing::Test {
+ protected:
+  // Returns the labels that were announced meanwhile.
+  Labels play(const Pixels& pixels, Time duration) {
+    Labels labels;
+    for (const Time end = now_ + duration; now_ < end; now_ += period_) {
+      const Scene& scene = analyser_.analyse({pixels.raw()}, now_).scenes[0];
+      if (scene.changed) {
+        labels.emplace_back(scene.label_name(scene.label));
+      }
+    }
+    return labels;
+  }
+
+  void learn() { ASSERT_EQ(play(usual_, 10s), Labels{"normal"}); }
+
+  const Pixels usual_ = random_pixels(kSize, 1, 2);
+  const Pixels elsewhere_ = random_pixels(kSize, 2, 2);
+  const Pixels dark_ = flat_pixels(kSize, 16);
+  Analyser analyser_{"view"};
+  Time period_ = 200ms;
+  Time now_{};
+};
+
+TEST_F(View, RaisesAndClearsAnAlarmWithinFiveSecondsAtAnyRate) {
+  for (const Time period : {1000ms, 200ms, 33ms, 17ms}) {
+    analyser_ = Analyser("view");
+    period_ = period;
+    learn();
+    EXPECT_EQ(play(elsewhere_, 4s), Labels{"moved"});
+    EXPECT_EQ(play(dark_, 4s), Labels{"covered"});
+    EXPECT_EQ(play(usual_, 4s), Labels{"normal"});
+  }
+}
+
+TEST_F(View, TakesThreeFramesAtAKeyframeRate) {
+  period_ = 4s;
+  learn();
+  EXPECT_EQ(play(dark_, 1 * period_), Labels{});
+  EXPECT_EQ(play(usual_, 3 * period_), Labels{});
+  EXPECT_EQ(play(elsewhere_, 3 * period_), Labels{"moved"});
+  EXPECT_EQ(play(usual_, 3 * period_), Labels{"normal"});
+}
+
+TEST_F(View, IgnoresSomeoneWhoPassesTheLens) {
+  learn();
+  EXPECT_EQ(play(dark_, 2s), Labels{});
+  EXPECT_EQ(play(usual_, 5s), Labels{});
+}
+
+TEST_F(View, KnowsACoverWithNothingLearnt) {
+  EXPECT_EQ(play(dark_, 20s), Labels{"covered"});
+  EXPECT_EQ(analyser_.save_view(), "");
+  EXPECT_EQ(play(usual_, 20s), Labels{"normal"});
+}
+
+TEST_F(View, IgnoresABlackFirstFrame) {
+  EXPECT_EQ(play(dark_, period_), Labels{});
+  learn();
+}
+
+TEST_F(View, SaysOnlyCoveredOfACameraOnTheMove) {
+  period_ = 1s;
+  for (uint32_t seed = 0; seed < 30; ++seed) {
+    EXPECT_EQ(play(random_pixels(kSize, seed, 2), 1s), seed == 0 ? Labels{"normal"} : Labels{});
+  }
+  EXPECT_EQ(play(dark_, 5s), Labels{"covered"});
+}
+
+TEST_F(View, StaysMovedUntilItIsAccepted) {
+  period_ = 1s;
+  learn();
+  EXPECT_EQ(play(elsewhere_, 10min), Labels{"moved"});
+  analyser_.accept_view();
+  EXPECT_NE(analyser_.save_view(), "");
+  EXPECT_EQ(play(elsewhere_, 1s), Labels{"normal"});
+  EXPECT_EQ(play(usual_, 5s), Labels{"moved"});
+}
+
+TEST_F(View, AcceptsAMoveAfterTheTimeThatIsSet) {
+  analyser_.configure({.view_accept_after = 20s});
+  learn();
+  EXPECT_EQ(play(elsewhere_, 22s), Labels{"moved"});
+  EXPECT_EQ(play(elsewhere_, 3s), Labels{"normal"});
+  EXPECT_EQ(play(elsewhere_, 30s), Labels{});
+}
+
+TEST_F(View, NeverAcceptsACover) {
+  analyser_.configure({.view_accept_after = 2s});
+  learn();
+  const std::string learnt = analyser_.save_view();
+  for (const Labels& expected : {Labels{}, Labels{"covered"}, Labels{}, Labels{}}) {
+    EXPECT_EQ(play(dark_, 2s), expected);
+    analyser_.accept_view();
+  }
+  EXPECT_EQ(analyser_.save_view(), learnt);
+}
+
+TEST_F(View, OutlastsAReconnection) {
+  learn();
+  analyser_.restart();
+  now_ = {};
+  EXPECT_EQ(play(elsewhere_, 10s), Labels{"moved"});
+}
+
+TEST_F(View, OutlastsARestartThroughItsSavedState) {
+  learn();
+  const std::string saved = analyser_.save_view();
+  std::string from_windows = "\xEF\xBB\xBF";
+  for (const char c : saved) {
+    from_windows += c == '\n' ? "\r\n" : std::string(1, c);
+  }
+  analyser_ = Analyser("view");
+  analyser_.restore_view(from_windows);
+  EXPECT_EQ(analyser_.save_view(), saved);
+  EXPECT_EQ(play(elsewhere_, 10s), Labels{"moved"});
+  EXPECT_EQ(play(usual_, 5s), Labels{"normal"});
+}
+
+TEST_F(View, RefusesADamagedStateAndKeepsItsOwn) {
+  learn();
+  const std::string saved = analyser_.save_view();
+  const std::string all_but_one = saved.substr(0, saved.rfind(' '));
+  for (const std::string& text : {all_but_one, all_but_one + " nan", all_but_one + " 1e30",
+                                  all_but_one + " 1,5", saved + "1"}) {
+    EXPECT_TRUE(fails_with("damaged", [&] { analyser_.restore_view(text); }));
+  }
+  EXPECT_TRUE(fails_with("not a view", [&] { analyser_.restore_view("{}"); }));
+  EXPECT_EQ(analyser_.save_view(), saved);
+}
+
+// Night shares no edge with day here, so only following the change keeps the view normal.
+TEST_F(View, FollowsASlowChangeAndRemembersWhereItBegan) {
+  period_ = 2s;
+  learn();
+  play(usual_, 5min);
+  for (int step = 0; step <= 150; ++step) {
+    Pixels mixed = usual_;
+    for (size_t i = 0; i < mixed.samples.size(); i += 3) {
+      mixed.samples[i] = (usual_.samples[i] * (150 - step) + elsewhere_.samples[i] * step) / 150;
+    }
+    ASSERT_EQ(play(mixed, period_), Labels{}) << step;
+  }
+  EXPECT_EQ(play(elsewhere_, 5min), Labels{});
+  EXPECT_EQ(play(usual_, 1min), Labels{});
+}
+
+}  // namespace
+}  // namespace ldoscene::test
