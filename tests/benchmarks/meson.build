@@ -1,0 +1,3 @@
+benchmark_program = executable('speed', 'benchmark.cc', 'footage.cc', 'jobs.cc',
+  dependencies: [support_dep, plugin_dep, gst_check_dep],
+  override_options: test_options)
