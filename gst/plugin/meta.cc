@@ -29,6 +29,10 @@ struct Fields {
   FieldName frame_scores{LDOSCENE_FIELD_FRAME_SCORES};
   FieldName columns{LDOSCENE_FIELD_COLUMNS};
   FieldName rows{LDOSCENE_FIELD_ROWS};
+  FieldName x{LDOSCENE_FIELD_X};
+  FieldName y{LDOSCENE_FIELD_Y};
+  FieldName width{LDOSCENE_FIELD_WIDTH};
+  FieldName height{LDOSCENE_FIELD_HEIGHT};
   FieldName degrees{LDOSCENE_FIELD_DEGREES};
   FieldName energies{LDOSCENE_FIELD_ENERGIES};
 };
@@ -72,7 +76,7 @@ GValue new_value(GType type, Setter set, Content content) {
 
 GValue value_of(bool flag) { return new_value(G_TYPE_BOOLEAN, g_value_set_boolean, flag); }
 GValue value_of(int number) { return new_value(G_TYPE_INT, g_value_set_int, number); }
-GValue value_of(float number) { return new_value(G_TYPE_DOUBLE, g_value_set_double, number); }
+GValue value_of(double number) { return new_value(G_TYPE_DOUBLE, g_value_set_double, number); }
 GValue value_of(GstClockTime time) { return new_value(G_TYPE_UINT64, g_value_set_uint64, time); }
 // The text lasts for ever, so neither this value nor its copies duplicate it.
 GValue value_of(const char* text) {
@@ -109,6 +113,10 @@ GstStructure* new_structure(const OrientationField& field) {
   GstStructure* structure = fields().orientations.new_structure();
   put(structure, fields().columns, field.columns);
   put(structure, fields().rows, field.rows);
+  put(structure, fields().x, field.region.x);
+  put(structure, fields().y, field.region.y);
+  put(structure, fields().width, field.region.width);
+  put(structure, fields().height, field.region.height);
   put(structure, fields().degrees, new_bytes(field.degrees));
   put(structure, fields().energies, new_bytes(field.energies));
   return structure;
@@ -142,9 +150,7 @@ const char* text_of(const GValue* value) {
   return text ? text : "";
 }
 
-float number_of(const GValue* value) {
-  return static_cast<float>(get(value, G_TYPE_DOUBLE, g_value_get_double));
-}
+double number_of(const GValue* value) { return get(value, G_TYPE_DOUBLE, g_value_get_double); }
 
 template <typename Item, typename Reader>
 void read_array(const GValue* array, std::vector<Item>& items, Reader read) {
@@ -165,6 +171,8 @@ void read_orientations(const GValue* value, OrientationField& field) {
   if (const GstStructure* from = get(value, GST_TYPE_STRUCTURE, gst_value_get_structure)) {
     field.columns = std::max(get(fields().columns.get(from), G_TYPE_INT, g_value_get_int), 0);
     field.rows = std::max(get(fields().rows.get(from), G_TYPE_INT, g_value_get_int), 0);
+    field.region = {number_of(fields().x.get(from)), number_of(fields().y.get(from)),
+                    number_of(fields().width.get(from)), number_of(fields().height.get(from))};
     read_floats(fields().degrees.get(from), field.degrees);
     read_floats(fields().energies.get(from), field.energies);
     const size_t blocks = static_cast<size_t>(field.columns) * field.rows;

@@ -29,6 +29,10 @@
 /* Fields of the structure under LDOSCENE_FIELD_ORIENTATIONS. */
 #define LDOSCENE_FIELD_COLUMNS "columns"   /* gint */
 #define LDOSCENE_FIELD_ROWS "rows"         /* gint */
+#define LDOSCENE_FIELD_X "x"               /* gdouble, a fraction of the upright frame */
+#define LDOSCENE_FIELD_Y "y"               /* gdouble */
+#define LDOSCENE_FIELD_WIDTH "width"       /* gdouble */
+#define LDOSCENE_FIELD_HEIGHT "height"     /* gdouble */
 #define LDOSCENE_FIELD_DEGREES "degrees"   /* GBytes of gfloat */
 #define LDOSCENE_FIELD_ENERGIES "energies" /* GBytes of gfloat */
 

@@ -109,7 +109,7 @@ TEST(Meta, HasSmoothedAndUnsmoothedScores) {
 }
 
 TEST(Meta, HasOrientationsWhenAPropertyOrALaterElementAsks) {
-  Rig rig("histogram=true");
+  Rig rig("histogram=true region-x=0.25");
   const Result first = rig.see(stripes_jpeg(kAcross)).result;
   ASSERT_EQ(first.histogram.size(), 32U);
   EXPECT_GT(first.histogram[16], 0.9);
@@ -117,6 +117,7 @@ TEST(Meta, HasOrientationsWhenAPropertyOrALaterElementAsks) {
 
   request_orientations(rig.harness()->sinkpad, false, true);
   const OrientationField field = rig.see(stripes_jpeg(kAcross)).result.field;
+  EXPECT_EQ(field.region, (Region{.x = 0.25, .width = 0.75}));
   ASSERT_GT(field.columns * field.rows, 0);
   EXPECT_NEAR(field.degrees[field.columns + 1], 0, 3);
 }

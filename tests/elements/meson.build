@@ -25,3 +25,9 @@ test('element-soak', element_tests, args: '--gtest_filter=Soak.*',
      env: element_env + {'GST_TRACERS': 'leaks'}, suite: 'elements', timeout: 300)
 test('element-threads', element_tests, args: '--gtest_filter=Threads.*', env: element_env,
      suite: 'elements', timeout: 300)
+
+# GStreamer's own programs cannot load a sanitised plugin.
+if get_option('b_sanitize') == 'none'
+  test('element-reference', find_program('python3'), args: [files('reference_test.py')],
+       env: test_env, depends: plugin, suite: 'elements', timeout: 120)
+endif
