@@ -53,18 +53,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ldoscene {
-namespace {
-
-void normalise(std::span<float> histogram) {
-  const float total = std::accumulate(histogram.begin(), histogram.end(), 0.0F);
-  if (total > 0) {
-    for (float& value : histogram) {
-      value /= total;
-    }
-  }
-}
-
-}  // namespace
 
 HWY_EXPORT(sum_log_energies);
 
@@ -75,15 +63,16 @@ void orientation_histogram(const BlockOrientations& blocks, const LdoSettings& s
   HWY_DYNAMIC_DISPATCH(sum_log_energies)(blocks, settings, sums);
   sums[settings.bins] += sums[0];
   sums[1] += sums[settings.bins + 1];
-  std::copy_n(sums + 1, settings.bins, histogram.begin());
-  normalise(histogram);
+  const double total = std::accumulate(sums + 1, sums + 1 + settings.bins, 0.0);
+  for (int bin = 0; bin < settings.bins; ++bin) {
+    histogram[bin] = total > 0 ? static_cast<float>(sums[bin + 1] / total) : 0;
+  }
 }
 
 void weigh_histogram(const LdoSettings& settings, std::span<float> histogram) {
   if (!settings.idf.empty()) {
     std::transform(histogram.begin(), histogram.end(), settings.idf.begin(), histogram.begin(),
                    std::multiplies());
-    normalise(histogram);
   }
   if (settings.square_root) {
     for (float& value : histogram) {
@@ -94,7 +83,7 @@ void weigh_histogram(const LdoSettings& settings, std::span<float> histogram) {
 
 std::vector<float> inverse_document_frequencies(
     std::span<const std::span<const float>> histograms) {
-  std::vector<float> weights(histograms.front().size());
+  std::vector<float> weights(histograms.empty() ? 0 : histograms.front().size());
   for (size_t bin = 0; bin < weights.size(); ++bin) {
     const auto filled = std::count_if(histograms.begin(), histograms.end(),
                                       [&](auto histogram) { return histogram[bin] > 0; });

@@ -1,1 +1,1 @@
-learn_sources += files()
+learn_sources += files('neighbours.cc', 'outcome.cc', 'protocols.cc')

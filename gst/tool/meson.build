@@ -1,0 +1,30 @@
+tool_sources = files(
+  'commands/classify.cc',
+  'commands/evaluate.cc',
+  'commands/show.cc',
+  'commands/similar.cc',
+  'commands/train.cc',
+  'input/clip_examples.cc',
+  'input/labelled_set.cc',
+  'input/media.cc',
+  'input/table.cc',
+  'input/video_reader.cc',
+  'method_options.cc',
+  'output/console.cc',
+  'output/report.cc',
+  'paper/histogram_bank.cc',
+  'paper/tables.cc',
+  'paper/tasks.cc',
+  'plot/canvas.cc',
+  'plot/charts.cc',
+  'plot/photo.cc',
+  'plot/plots.cc',
+  'text.cc',
+  'main.cc',
+)
+
+# The work is done in the core, and this code compiles in half the time when it is optimised less.
+tool = executable('ldoscene', tool_sources,
+  dependencies: [learn_dep, plugin_dep, cli11_dep, gst_app_dep, plot_dep],
+  override_options: get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [],
+  install: true)

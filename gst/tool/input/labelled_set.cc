@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "tool/input/labelled_set.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "learn/progress.h"
+#include "model/files.h"
+#include "model/text.h"
+#include "tool/input/clip_examples.h"
+#include "tool/input/media.h"
+#include "tool/input/table.h"
+#include "tool/output/console.h"
+#include "tool/text.h"
+
+namespace ldoscene {
+namespace {
+
+constexpr size_t kMaxTableBytes = size_t{64} << 20;
+
+struct LabelledFile {
+  MediaFile media;
+  std::string label{};
+  std::string group{};
+  int label_index = 0;  // once all the labels are known
+};
+
+// FOLDER/LABEL/FILE stands alone, and FOLDER/LABEL/CAMERA/... belongs to that camera.
+void add_folder(const fs::path& folder, std::vector<LabelledFile>& files) {
+  const size_t before = files.size();
+  for (const fs::path& label_folder : visible_entries(folder)) {
+    if (std::error_code error; !fs::is_directory(label_folder, error)) {
+      continue;
+    }
+    const std::vector<MediaFile> found = media_files(label_folder);
+    if (found.empty()) {
+      warn(label_folder.string() + ": left out, as it holds no stills or clips");
+    }
+    for (const MediaFile& media : found) {
+      const fs::path below = media.path.lexically_relative(label_folder);
+      files.push_back({media, trimmed(label_folder.filename().string()),
+                       below.has_parent_path() ? folded(below.begin()->string()) : ""});
+    }
+  }
+  if (files.size() == before) {
+    throw Error(folder.string() +
+                " has no folder of stills or clips; make one for each label, as " +
+                (folder / "day").string() + " and " + (folder / "night").string());
+  }
+}
+
+size_t label_column(const Table& table, std::vector<std::string> names) {
+  if (names.empty()) {
+    names = {kLabelColumn};
+  }
+  for (const std::string& name : names) {
+    if (const auto column = table.column(name)) {
+      return *column;
+    }
+  }
+  throw Error("no column is named " + in_quotes(names.front()) + "; give --column one of " +
+              joined(table.header(), ", "));
+}
+
+// A path in a table starts from the table's folder, and Windows writes it with backslashes.
+fs::path path_in(const fs::path& table_file, std::string cell) {
+  std::replace(cell.begin(), cell.end(), '\\', '/');
+  return table_file.parent_path() / cell;
+}
+
+void add_table(const fs::path& table_file, const SetOptions& options,
+               std::vector<LabelledFile>& files) {
+  const std::string text = read_whole_file(table_file, kMaxTableBytes);
+  try {
+    const Table table(text, "path");
+    const size_t path = table.column("path").value();
+    const size_t label = label_column(table, options.columns);
+    const auto group = table.column("group");
+    const auto use = table.column("use");
+    const auto is_test = [&](const Table::Row& row) { return use && folded(row[*use]) == "test"; };
+    const bool takes_all = options.rows == Rows::kAll ||
+                           std::none_of(table.rows().begin(), table.rows().end(), is_test);
+
+    for (const Table::Row& row : table.rows()) {
+      if (!row[path].empty() && !row[label].empty() &&
+          (takes_all || is_test(row) == (options.rows == Rows::kTest))) {
+        for (MediaFile& media : media_files(path_in(table_file, row[path]))) {
+          files.push_back({std::move(media), row[label], group ? folded(row[*group]) : ""});
+        }
+      }
+    }
+  } catch (const Error& error) {
+    throw Error(table_file.string() + ": " + error.what());
+  }
+}
+
+void merge_labels(const std::vector<std::string>& merges, std::vector<LabelledFile>& files) {
+  std::map<std::string, std::string> new_labels;
+  for (const std::string& merge : merges) {
+    const auto [new_label, old_labels] = split_setting(merge, "--merge NEW=OLD,OLD");
+    for (const std::string& old_label : split_list(old_labels)) {
+      new_labels[folded(old_label)] = new_label;
+    }
+  }
+  std::set<std::string> seen;
+  for (LabelledFile& file : files) {
+    if (const auto found = new_labels.find(folded(file.label)); found != new_labels.end()) {
+      seen.insert(found->first);
+      file.label = found->second;
+    }
+  }
+  for (const auto& [old_label, new_label] : new_labels) {
+    if (!seen.contains(old_label)) {
+      throw Error("--merge names " + in_quotes(old_label) + ", but no file has that label");
+    }
+  }
+}
+
+// Each in its commonest spelling.
+std::vector<std::string> labels_of(const std::vector<LabelledFile>& files) {
+  std::map<std::string, std::map<std::string, int>> spellings;
+  for (const LabelledFile& file : files) {
+    ++spellings[folded(file.label)][file.label];
+  }
+  const auto is_rarer = [](const auto& a, const auto& b) { return a.second < b.second; };
+  std::vector<std::string> labels;
+  for (const auto& [label, counts] : spellings) {
+    labels.push_back(std::max_element(counts.begin(), counts.end(), is_rarer)->first);
+  }
+  return labels;
+}
+
+std::vector<Example> examples_of(const LabelledFile& file) {
+  const fs::path& path = file.media.path;
+  const bool is_clip = file.media.kind == MediaKind::kVideo;
+  std::vector<Example> examples(1);
+  if (is_clip) {
+    examples = clip_examples(path);
+  } else {
+    examples[0].name = path;
+    examples[0].load = [path] { return load_still(path); };
+  }
+  for (Example& example : examples) {
+    example.label = file.label_index;
+    example.group = is_clip && file.group.empty() ? path.string() : file.group;
+  }
+  return examples;
+}
+
+std::vector<Example> examples_of(const std::vector<LabelledFile>& files) {
+  std::vector<std::vector<Example>> of_files(files.size());
+  parallel_for_with_progress(files.size(), "opening", show_progress, [&](size_t i, size_t) {
+    try {
+      of_files[i] = examples_of(files[i]);
+    } catch (const Error& error) {
+      warn(files[i].media.path.string() + ": " + error.what());
+    }
+  });
+  std::vector<Example> examples;
+  for (std::vector<Example>& of_file : of_files) {
+    std::move(of_file.begin(), of_file.end(), std::back_inserter(examples));
+  }
+  return examples;
+}
+
+}  // namespace
+
+LabelledSet read_labelled_set(const SetOptions& options) {
+  std::vector<LabelledFile> files;
+  for (const fs::path& source : options.sources) {
+    if (std::error_code error; fs::is_directory(source, error)) {
+      add_folder(source, files);
+    } else {
+      add_table(source, options, files);
+    }
+  }
+  merge_labels(options.merges, files);
+
+  LabelledSet set;
+  const std::vector<std::string> found_labels = labels_of(files);
+  set.labels = options.labels.empty() ? found_labels : options.labels;
+  std::map<std::string, int> indices;
+  for (int index = 0; index < std::ssize(set.labels); ++index) {
+    indices.emplace(folded(set.labels[index]), index);
+  }
+  set.other_files = std::erase_if(
+      files, [&](const LabelledFile& file) { return !indices.contains(folded(file.label)); });
+  if (files.empty()) {
+    throw Error(found_labels.empty() ? "no row of the table has both a path and a label"
+                                     : "no file is labelled " + joined(set.labels, " or ") +
+                                           "; the labels are " + joined(found_labels, ", "));
+  }
+
+  for (LabelledFile& file : files) {
+    file.label_index = indices.at(folded(file.label));
+  }
+  set.examples = examples_of(files);
+  return set;
+}
+
+LabelledSet read_unlabelled_set(std::span<const fs::path> paths) {
+  std::vector<LabelledFile> files;
+  for (const fs::path& path : paths) {
+    for (MediaFile& media : media_files(path)) {
+      files.push_back({std::move(media)});
+    }
+  }
+  return {{"picture"}, examples_of(files)};
+}
+
+}  // namespace ldoscene

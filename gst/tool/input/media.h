@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Finds the stills and videos among a user's files, and loads stills.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "learn/example.h"
+
+namespace ldoscene {
+
+namespace fs = std::filesystem;
+
+enum class MediaKind { kStill, kVideo, kOther };
+
+// By the content, and failing that by the extension, so that a damaged file is not taken for a
+// stray one.
+MediaKind kind_of(const fs::path& file);
+
+struct MediaFile {
+  fs::path path;
+  MediaKind kind = MediaKind::kOther;
+};
+
+// A folder's entries by name, less the hidden ones. Warns if it cannot be read.
+std::vector<fs::path> visible_entries(const fs::path& folder);
+
+// The stills and videos anywhere below a folder, by name. A file stands for itself, whatever it is.
+std::vector<MediaFile> media_files(const fs::path& folder_or_file);
+
+// Throws an Error that gives the cause alone.
+Image load_still(const fs::path& file);
+
+}  // namespace ldoscene

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The frames of a file that GStreamer can open. MJPEG stays undecoded, for the fast scan.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "ldoscene/analyser.h"
+#include "learn/example.h"
+#include "plugin/mapped_frame.h"
+#include "plugin/owned.h"
+#include "track/frame_clock.h"
+
+namespace ldoscene {
+
+bool starts_as_jpeg(const std::filesystem::path& file);
+
+struct VideoFrame {
+  Image image;  // has a meaning only if the status is kOk
+  Status status = Status::kOk;
+  Time start{0};  // from the first frame; never steps back
+  Time end{0};
+};
+
+// Every function throws an Error that gives the cause alone.
+class VideoReader {
+ public:
+  explicit VideoReader(const std::filesystem::path& file);
+
+  // None after the last frame.
+  std::optional<VideoFrame> next();
+
+  // The frame that shows at `time`, or else the last one. Times rise from call to call. Far ahead,
+  // the keyframe before it stands in.
+  Image frame_at(Time time);
+
+  // None if the file does not say.
+  std::optional<Time> duration() const;
+
+ private:
+  struct StopPipeline {
+    void operator()(GstElement* pipeline) const;
+  };
+
+  Owned<GstSample> pull();
+  std::optional<VideoFrame> read();
+
+  std::unique_ptr<GstElement, StopPipeline> pipeline_;
+  Owned<GstElement> sink_;
+  Owned<GstCaps> caps_;
+  StreamFormat format_;
+  std::optional<Orientation> orientation_;
+  FrameClock clock_;
+  VideoFrame latest_;
+  bool latest_is_new_ = false;  // next() has yet to return it
+};
+
+}  // namespace ldoscene

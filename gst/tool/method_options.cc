@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "tool/method_options.h"
+
+#include "tool/output/console.h"
+#include "tool/text.h"
+
+namespace ldoscene {
+namespace {
+
+Method ldo_method(const MethodOptions& options) {
+  Method method = options.paper_settings ? paper_method() : Method{LdoSettings{}};
+  auto& ldo = std::get<LdoSettings>(method.descriptor);
+  if (!options.blocks.empty()) {
+    ldo.native_blocks = options.blocks == "native";
+  }
+  if (!options.orientation.empty()) {
+    ldo.signed_sums = options.orientation == "signed-sums";
+  }
+  ldo.bins = options.bins.value_or(ldo.bins);
+  ldo.threshold = options.threshold.value_or(ldo.threshold);
+  ldo.centred_bins = options.centred_bins.value_or(ldo.centred_bins);
+  ldo.square_root = options.square_root.value_or(ldo.square_root);
+  method.tf_idf = options.tf_idf.value_or(method.tf_idf);
+  validate(ldo);
+  return method;
+}
+
+std::string picture_text(Size size) {
+  return "a " + std::to_string(size.width) + "x" + std::to_string(size.height) + " picture";
+}
+
+}  // namespace
+
+Method method_of(const MethodOptions& options) {
+  const bool needs_ldo = options.blocks == "native" || options.paper_settings ||
+                         !options.orientation.empty() || options.bins || options.threshold ||
+                         options.centred_bins || options.square_root || options.tf_idf;
+  if (needs_ldo && options.descriptor.starts_with("gist")) {
+    throw Error("native blocks and the histogram's options belong to --descriptor ldo, not to " +
+                options.descriptor);
+  }
+  Method method = needs_ldo || options.descriptor == "ldo"
+                      ? ldo_method(options)
+                      : Method{options.descriptor == "gist-full" ? kFullGist : kSmallGist};
+  if (!options.rule.empty()) {
+    method.rule = options.rule == "softmax" ? DecisionRule::kSoftmax : DecisionRule::kOneAgainstAll;
+  }
+  return method;
+}
+
+SamplingOptions sampling_for(const Method& method, SamplingOptions given) {
+  if (!given.copies && std::holds_alternative<LdoSettings>(method.descriptor)) {
+    given.copies = 0;
+  }
+  given.progress = show_progress;
+  return given;
+}
+
+std::string summary_of(const DescriptorSettings& descriptor) {
+  const auto* ldo = std::get_if<LdoSettings>(&descriptor);
+  if (ldo == nullptr) {
+    return "gist of " + picture_text(std::get<GistSettings>(descriptor).picture) + ", " +
+           std::to_string(value_count(descriptor)) + " values";
+  }
+  return "ldo of " + (ldo->native_blocks ? "native blocks" : picture_text(ldo->picture)) +
+         (ldo->signed_sums ? ", signed sums, " : ", energies, ") + std::to_string(ldo->bins) +
+         (ldo->centred_bins ? " centred bins" : " bins") + ", threshold " +
+         percent(ldo->threshold) + "%" + (ldo->idf.empty() ? "" : ", TF-IDF") +
+         (ldo->square_root ? ", square root" : "");
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The options that choose a descriptor and a classifier, as the user gave them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "evaluate/protocols.h"
+
+namespace ldoscene {
+
+// Whatever is empty was not given.
+struct MethodOptions {
+  std::string descriptor{};
+  std::string blocks{};
+  bool paper_settings = false;
+  std::string orientation{};
+  std::optional<int> bins{};
+  std::optional<double> threshold{};
+  std::optional<bool> centred_bins{};
+  std::optional<bool> square_root{};
+  std::optional<bool> tf_idf{};
+  std::string rule{};
+};
+
+// gist, unless an option belongs to ldo. Throws Error if they conflict or are out of range.
+Method method_of(const MethodOptions& options);
+
+// Unless the user said how many, gist gets augmented copies and ldo gets none.
+SamplingOptions sampling_for(const Method& method, SamplingOptions given);
+
+// For people: "ldo, 32 bins, ...".
+std::string summary_of(const DescriptorSettings& descriptor);
+
+}  // namespace ldoscene

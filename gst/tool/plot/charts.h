@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "descriptor/ldo_settings.h"
+#include "tool/plot/canvas.h"
+
+namespace ldoscene {
+
+// An orientation histogram as bars, with a polar plot to their right. `largest_share` sets the
+// scale, so that several can share one.
+void draw_histogram(const Canvas& canvas, const Box& box, const std::vector<float>& shares,
+                    const LdoSettings& ldo, double largest_share, const Colour& colour);
+
+}  // namespace ldoscene

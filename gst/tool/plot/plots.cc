@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "tool/plot/plots.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "descriptor/describer.h"
+#include "tool/input/media.h"
+#include "tool/output/destination.h"
+#include "tool/plot/charts.h"
+#include "tool/plot/photo.h"
+#include "tool/text.h"
+
+namespace ldoscene {
+namespace {
+
+constexpr double kMargin = 16;
+constexpr double kTitle = 20;  // the height of a title's line
+// Okabe and Ito's colours, which colour-blind readers can tell apart.
+constexpr std::array<Colour, 4> kColours{
+    {{0, 0.45, 0.70}, {0, 0.62, 0.45}, {0.84, 0.37, 0}, {0.80, 0.47, 0.65}}};
+
+// Cells of one size in rows, each with a title above it.
+class Grid {
+ public:
+  Grid(size_t cells, size_t most_columns, double cell_width, double cell_height)
+      : columns_(std::min(cells, most_columns)),
+        rows_((cells + columns_ - 1) / columns_),
+        cell_{kMargin, kMargin + 1.2 * kTitle, cell_width, cell_height} {}
+
+  double width() const { return cell(columns_ - 1).x + cell_.width + kMargin; }
+  double height() const { return cell((rows_ - 1) * columns_).y + cell_.height + kMargin; }
+
+  Box cell(size_t index) const {
+    const size_t row = index / columns_;
+    return {cell_.x + static_cast<double>(index % columns_) * (cell_.x + cell_.width),
+            cell_.y + static_cast<double>(row) * (cell_.y + cell_.height), cell_.width,
+            cell_.height};
+  }
+
+  Box titled_cell(const Canvas& canvas, size_t index, const std::string& title) const {
+    const Box box = cell(index);
+    canvas.text(title, {box.x, box.y - 1.2 * kTitle, box.width, kTitle}, Align::kLeft);
+    return box;
+  }
+
+ private:
+  size_t columns_;
+  size_t rows_;
+  Box cell_;  // the first
+};
+
+float largest_of(const NamedHistogram& histogram) {
+  return *std::max_element(histogram.shares.begin(), histogram.shares.end());
+}
+
+// From 0 to 1, on the histogram's logarithmic scale.
+double strength_of(const BlockOrientations& blocks, int x, int y) {
+  return std::log1p(blocks.energies().row(y)[x]) / std::log1p(blocks.largest_energy() + 1);
+}
+
+// A stroke along the edge of each block that counts. A block is as squeezed as the box.
+void draw_field(const Canvas& canvas, const Box& box, const BlockOrientations& blocks,
+                double threshold) {
+  const Size size = blocks.degrees().size();
+  const double width = box.width / size.width;
+  const double height = box.height / size.height;
+  canvas.set_colour({0.96, 0.96, 0.96});
+  cairo_rectangle(canvas.cairo(), box.x, box.y, box.width, box.height);
+  cairo_fill(canvas.cairo());
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      if (blocks.energies().row(y)[x] > std::max(1.0, threshold * blocks.largest_energy())) {
+        const double angle = blocks.degrees().row(y)[x] * std::numbers::pi / 180;
+        const double dx = std::cos(angle) * strength_of(blocks, x, y) / 2;
+        const double dy = -std::sin(angle) * strength_of(blocks, x, y) / 2;
+        canvas.line(box.x + (x + 0.5 - dx) * width, box.y + (y + 0.5 - dy) * height,
+                    box.x + (x + 0.5 + dx) * width, box.y + (y + 0.5 + dy) * height);
+      }
+    }
+  }
+  canvas.set_colour(kInk);
+  cairo_save(canvas.cairo());
+  cairo_set_line_width(canvas.cairo(), std::min(width, height) / 6);
+  cairo_stroke(canvas.cairo());
+  cairo_restore(canvas.cairo());
+}
+
+// Many pixels a block, since SVG viewers blur an enlarged image.
+void draw_energies(const Canvas& canvas, const Box& box, const BlockOrientations& blocks) {
+  const Size size = blocks.energies().size();
+  const Size pixels{size.width * kBlockSize, size.height * kBlockSize};
+  const auto grey_at = [&](int x, int y) -> Colour {
+    const double grey = std::sqrt(blocks.energies().row(y / kBlockSize)[x / kBlockSize] /
+                                  (blocks.largest_energy() + 1));
+    return {grey, grey, grey};
+  };
+  canvas.image(make_image(pixels, grey_at), box);
+}
+
+// Native blocks come in stored order, and may be too many to see. A picture of the frame's own
+// size, up to a limit, stands in for them.
+LdoSettings drawable(LdoSettings ldo, Size frame_size) {
+  constexpr int kLongestSide = 640;
+  if (std::exchange(ldo.native_blocks, false)) {
+    const int longest = std::max({frame_size.width, frame_size.height, kLongestSide});
+    const auto side = [&](int pixels) {
+      return std::max(pixels * kLongestSide / longest / kBlockSize, 1) * kBlockSize;
+    };
+    ldo.picture = {side(frame_size.width), side(frame_size.height)};
+  }
+  return ldo;
+}
+
+}  // namespace
+
+void check_plot_destination(const fs::path& file, std::span<const fs::path> inputs) {
+  if (extension_of(file) != "svg" && extension_of(file) != "png") {
+    throw Error("cannot write " + file.string() + ": a plot's name ends in .svg or .png");
+  }
+  check_destination(file, inputs);
+}
+
+void draw_histograms(std::span<const NamedHistogram> histograms, const LdoSettings& ldo,
+                     const fs::path& file) {
+  float largest = 0;
+  for (const NamedHistogram& histogram : histograms) {
+    largest = std::max(largest, largest_of(histogram));
+  }
+  const Grid grid(histograms.size(), histograms.size() > 4 ? 3 : 2, 450, 160);
+  Canvas canvas(file, grid.width(), grid.height());
+  for (size_t i = 0; i < histograms.size(); ++i) {
+    draw_histogram(canvas, grid.titled_cell(canvas, i, histograms[i].name), histograms[i].shares,
+                   ldo, largest, kColours[i % kColours.size()]);
+  }
+  canvas.save();
+}
+
+void draw_picture_analysis(const Frame& frame, const NamedHistogram& histogram,
+                           const LdoSettings& ldo, const fs::path& file) {
+  constexpr double kSide = 480;
+  const Photo photo = make_photo(frame, 512);
+  Describer describer;
+  const size_t index = describer.add(drawable(ldo, photo.frame_size));
+  require_read(describer.describe(frame));
+  const BlockOrientations& blocks = describer.orientations(index);
+
+  const Grid grid(4, 2, kSide, std::max(photo.fitted({0, 0, kSide, kSide}).height, kSide / 2));
+  Canvas canvas(file, grid.width(), grid.height());
+  canvas.image(photo.image, photo.fitted(grid.titled_cell(canvas, 0, histogram.name)));
+  draw_field(canvas, photo.fitted(grid.titled_cell(canvas, 1, "Dominant orientations")), blocks,
+             ldo.threshold);
+  draw_energies(canvas, photo.fitted(grid.titled_cell(canvas, 2, "Block energies")), blocks);
+  Box chart = grid.titled_cell(canvas, 3, "Histogram");
+  chart.height = 180;
+  draw_histogram(canvas, chart, histogram.shares, ldo, largest_of(histogram), kColours[0]);
+  canvas.save();
+}
+
+void draw_contact_sheet(std::span<const Thumbnail> thumbnails, const fs::path& file) {
+  constexpr double kName = 15;  // the height of a name's line
+  const Grid grid(thumbnails.size(), 6, 200, 175);
+  Canvas canvas(file, grid.width(), grid.height());
+  for (size_t i = 0; i < thumbnails.size(); ++i) {
+    const Photo photo = make_photo(thumbnails[i].load().frame, 256);
+    Box room = grid.titled_cell(canvas, i, thumbnails[i].caption);
+    room.height -= 1.3 * kName;
+    canvas.image(photo.image, photo.fitted(room));
+    canvas.text(thumbnails[i].name, {room.x, room.y + room.height + 0.3 * kName, room.width, kName},
+                Align::kCentre);
+  }
+  canvas.save();
+}
+
+}  // namespace ldoscene
