@@ -44,7 +44,7 @@ GstElement* new_pipeline(const std::filesystem::path& file) {
       starts_as_jpeg(file)
           ? std::string("filesrc name=source ! jpegparse ! ") + kSink
           : std::string("filesrc name=source ! decodebin name=decoder expose-all-streams=false ") +
-                "caps=\"image/jpeg;video/x-raw\" videoconvert name=converter " + kSink;
+                "caps=\"image/jpeg;video/x-raw(ANY)\" videoconvert name=converter " + kSink;
   GError* raw_error = nullptr;
   GstElement* pipeline =
       gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &raw_error);
@@ -67,6 +67,23 @@ std::optional<Orientation> tagged_orientation(GstElement* sink) {
     orientation = orientation_of(tags);
   }
   return orientation;
+}
+
+// The error for a missing decoder does not name it, but a message before it does.
+void throw_if_failed(GstBus* bus) {
+  constexpr auto kTypes = static_cast<GstMessageType>(GST_MESSAGE_ERROR | GST_MESSAGE_ELEMENT);
+  std::string missing;
+  while (const Owned<GstMessage> message{gst_bus_pop_filtered(bus, kTypes)}) {
+    if (GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR) {
+      GError* error = nullptr;
+      gst_message_parse_error(message.get(), &error, nullptr);
+      throw Error(Owned<GError>(error)->message + missing);
+    }
+    if (gst_message_has_name(message.get(), "missing-plugin")) {
+      const char* name = gst_structure_get_string(gst_message_get_structure(message.get()), "name");
+      missing += name != nullptr ? std::string(" Wanted: ") + name + "." : "";
+    }
+  }
 }
 
 std::optional<Time> valid(GstClockTime time) {
@@ -118,11 +135,7 @@ Owned<GstSample> VideoReader::pull() {
     if (GstSample* sample = gst_app_sink_try_pull_sample(sink, kPollTime.count())) {
       return Owned<GstSample>(sample);
     }
-    if (const Owned<GstMessage> message{gst_bus_pop_filtered(bus.get(), GST_MESSAGE_ERROR)}) {
-      GError* error = nullptr;
-      gst_message_parse_error(message.get(), &error, nullptr);
-      throw Error(Owned<GError>(error)->message);
-    }
+    throw_if_failed(bus.get());
     if (gst_app_sink_is_eos(sink)) {
       return nullptr;
     }
