@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "plugin/consumers/canvas.h"
 
-#include <algorithm>
 #include <string>
 
 #include "ldoscene/frame.h"
@@ -30,21 +29,6 @@ Rectangle Canvas::to_rectangle(int x, int y) const {
                             GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, width, height);
   return Rectangle(gst_video_overlay_rectangle_new_raw(
       pixels.get(), x, y, width, height, GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA));
-}
-
-void blend(GstVideoOverlayRectangle* rectangle, GstVideoFrame& frame) {
-  int x = 0;
-  guint width = 0;
-  gst_video_overlay_rectangle_get_render_rectangle(rectangle, &x, nullptr, &width, nullptr);
-
-  // GStreamer unpacks and repacks whole rows, so it is shown a frame that ends where the rectangle
-  // does, at a width that no format's group of pixels straddles.
-  constexpr int kPixelGroup = 48;
-  GstVideoFrame left_part = frame;
-  left_part.info.width =
-      std::min<int>(frame.info.width, ((x + width) / kPixelGroup + 1) * kPixelGroup);
-  const Composition composition(gst_video_overlay_composition_new(rectangle));
-  gst_video_overlay_composition_blend(composition.get(), &left_part);
 }
 
 }  // namespace ldoscene

@@ -38,7 +38,4 @@ class Canvas {
   std::unique_ptr<cairo_t, ReleaseDrawing> context_;
 };
 
-// Draws the rectangle into a frame that is mapped for writing.
-void blend(GstVideoOverlayRectangle* rectangle, GstVideoFrame& frame);
-
 }  // namespace ldoscene

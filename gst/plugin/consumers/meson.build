@@ -18,7 +18,7 @@ plugin_sources += files(
 
 overlay_dep = dependency('pangocairo', include_type: 'system', required: get_option('overlay'))
 if overlay_dep.found()
-  plugin_sources += files('canvas.cc', 'field_drawing.cc', 'overlay.cc', 'panel.cc')
+  plugin_sources += files('blend.cc', 'canvas.cc', 'field_drawing.cc', 'overlay.cc', 'panel.cc')
   plugin_deps += overlay_dep
   plugin_args += '-DLDOSCENE_WITH_OVERLAY'
 endif

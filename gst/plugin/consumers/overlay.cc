@@ -3,6 +3,7 @@
 //
 //   gst-launch-1.0 v4l2src ! image/jpeg ! ldoscene ! jpegdec ! ldosceneoverlay ! autovideosink
 
+#include "plugin/consumers/blend.h"
 #include "plugin/consumers/consumer.h"
 #include "plugin/consumers/consumers.h"
 #include "plugin/consumers/field_drawing.h"

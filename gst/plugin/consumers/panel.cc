@@ -16,17 +16,23 @@ constexpr int kFontsPerFrameSide = 50;
 constexpr size_t kMostBars = 4;
 
 // In ems.
-constexpr double kWidth = 13;
 constexpr double kPadding = 0.5;
 constexpr double kRowHeight = 1.3;
-constexpr double kModelWidth = 6.2;
-constexpr double kBarLeft = 7;
+constexpr double kIndent = 0.5;
+constexpr double kWidestText = 14;
+constexpr double kShortestBar = 5;
 constexpr double kBarHeight = 0.55;
 constexpr double kPlotRadius = 2.6;
 
 void use_accent(cairo_t* context) { cairo_set_source_rgb(context, 1, 0.8, 0.2); }
 void use_grey(cairo_t* context, double level) {
   cairo_set_source_rgb(context, level, level, level);
+}
+
+// With a font map of its own, since the default one belongs to a thread.
+Owned<GObject> new_font_context() {
+  const Owned<GObject> map(G_OBJECT(pango_cairo_font_map_new()));
+  return Owned<GObject>(G_OBJECT(pango_font_map_create_context(PANGO_FONT_MAP(map.get()))));
 }
 
 // The labels with the best scores, in the model's own order so that the bars stay in place.
@@ -45,7 +51,7 @@ std::vector<int> best_labels(const Scene& scene, size_t count) {
 Panel::Panel(int frame_width, int frame_height)
     : frame_height_(frame_height),
       em_(std::max(kSmallestFont, std::min(frame_width, frame_height) / kFontsPerFrameSide)),
-      font_map_(G_OBJECT(pango_cairo_font_map_new())) {}
+      fonts_(new_font_context()) {}
 
 Rectangle Panel::draw(const std::vector<Scene>& scenes, bool with_scores,
                       std::span<const float> histogram) {
@@ -64,7 +70,7 @@ Rectangle Panel::draw(const std::vector<Scene>& scenes, bool with_scores,
     draw_backdrop();
   }
 
-  const Canvas canvas(static_cast<int>(kWidth * em_), height_for(rows_.size(), has_histogram_));
+  const Canvas canvas(width(), height_for(rows_.size(), has_histogram_));
   cairo_t* context = canvas.context();
   cairo_set_source_surface(context, backdrop_->surface(), 0, 0);
   cairo_paint(context);
@@ -100,10 +106,27 @@ int Panel::height_for(size_t row_count, bool with_histogram) const {
                           em_);
 }
 
+// They only grow, so that the panel keeps still.
+void Panel::fit_columns() {
+  for (const Row& row : rows_) {
+    if (row.model.empty()) {
+      left_column_ = std::max(left_column_, kIndent + width_of(row.label, false));
+    } else {
+      left_column_ = std::max(left_column_, width_of(row.model, true));
+      right_column_ = std::max({right_column_, kShortestBar, width_of(row.label, true)});
+    }
+  }
+}
+
+double Panel::right_column_left() const { return 2 * kPadding + left_column_; }
+
+int Panel::width() const {
+  return static_cast<int>((right_column_left() + right_column_ + kPadding) * em_);
+}
+
 void Panel::draw_backdrop() {
-  cairo_t* context =
-      backdrop_.emplace(static_cast<int>(kWidth * em_), height_for(rows_.size(), has_histogram_))
-          .context();
+  fit_columns();
+  cairo_t* context = backdrop_.emplace(width(), height_for(rows_.size(), has_histogram_)).context();
   cairo_set_source_rgba(context, 0, 0, 0, 0.75);
   cairo_paint(context);
 
@@ -111,14 +134,14 @@ void Panel::draw_backdrop() {
     const Row& row = rows_[i];
     if (row.model.empty()) {
       use_grey(context, 0.8);
-      draw_text(context, row.label, 2 * kPadding, kBarLeft - 2.5 * kPadding, i, false);
+      draw_text(context, row.label, false, kPadding + kIndent, i);
       use_grey(context, 0.3);
       draw_bar(context, i, 1);
     } else {
       use_grey(context, 1);
-      draw_text(context, row.model, kPadding, kModelWidth, i, true);
+      draw_text(context, row.model, true, kPadding, i);
       row.is_chosen ? use_accent(context) : use_grey(context, 0.8);
-      draw_text(context, row.label, kBarLeft, kWidth - kPadding - kBarLeft, i, true);
+      draw_text(context, row.label, true, right_column_left(), i);
     }
   }
 
@@ -137,21 +160,31 @@ void Panel::draw_backdrop() {
 }
 
 // Labels are text, never markup.
-void Panel::draw_text(cairo_t* context, const std::string& text, double left, double width,
-                      size_t row, bool bold) const {
-  const Owned<GObject> fonts(
-      G_OBJECT(pango_font_map_create_context(PANGO_FONT_MAP(font_map_.get()))));
-  const Owned<GObject> owner(G_OBJECT(pango_layout_new(PANGO_CONTEXT(fonts.get()))));
+Owned<GObject> Panel::lay_out(const std::string& text, bool bold) const {
+  Owned<GObject> owner(G_OBJECT(pango_layout_new(PANGO_CONTEXT(fonts_.get()))));
   PangoLayout* layout = PANGO_LAYOUT(owner.get());
   PangoFontDescription* font = pango_font_description_from_string(bold ? "Sans Bold" : "Sans");
   pango_font_description_set_absolute_size(font, em_ * PANGO_SCALE);
   pango_layout_set_font_description(layout, font);
   pango_font_description_free(font);
   pango_layout_set_single_paragraph_mode(layout, TRUE);
-  pango_layout_set_width(layout, pango_units_from_double(width * em_));
+  pango_layout_set_auto_dir(layout, FALSE);  // keeps right-to-left labels in their column
+  pango_layout_set_width(layout, pango_units_from_double(kWidestText * em_));
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_text(layout, text.c_str(), -1);
+  return owner;
+}
 
+double Panel::width_of(const std::string& text, bool bold) const {
+  int pixels = 0;
+  pango_layout_get_pixel_size(PANGO_LAYOUT(lay_out(text, bold).get()), &pixels, nullptr);
+  return static_cast<double>(pixels) / em_;
+}
+
+void Panel::draw_text(cairo_t* context, const std::string& text, bool bold, double left,
+                      size_t row) const {
+  const Owned<GObject> owner = lay_out(text, bold);
+  PangoLayout* layout = PANGO_LAYOUT(owner.get());
   const double baseline = std::round((kPadding + static_cast<double>(row) * kRowHeight + 1) * em_);
   cairo_move_to(context, std::round(left * em_),
                 baseline - pango_units_to_double(pango_layout_get_baseline(layout)));
@@ -161,15 +194,15 @@ void Panel::draw_text(cairo_t* context, const std::string& text, double left, do
 // On whole pixels, which is both sharp and quick.
 void Panel::draw_bar(cairo_t* context, size_t row, float share) const {
   const double top = kPadding + (static_cast<double>(row) + 0.5) * kRowHeight - kBarHeight / 2;
-  const double length = (kWidth - kPadding - kBarLeft) * std::clamp(share, 0.0f, 1.0f);
-  cairo_rectangle(context, std::round(kBarLeft * em_), std::round(top * em_),
+  const double length = right_column_ * std::clamp(share, 0.0f, 1.0f);
+  cairo_rectangle(context, std::round(right_column_left() * em_), std::round(top * em_),
                   std::round(length * em_), std::round(kBarHeight * em_));
   cairo_fill(context);
 }
 
 // To ems from the plot's centre, with y upwards.
 void Panel::move_to_plot(cairo_t* context) const {
-  cairo_translate(context, kWidth / 2 * em_,
+  cairo_translate(context, width() / 2.0,
                   height_for(rows_.size(), true) - (kPadding + kPlotRadius) * em_);
   cairo_scale(context, em_, -em_);
 }

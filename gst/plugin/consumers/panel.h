@@ -34,16 +34,23 @@ class Panel {
   static void list_rows(const std::vector<Scene>& scenes, size_t bars_per_model,
                         std::vector<Row>& rows, std::vector<float>& scores);
   int height_for(size_t row_count, bool with_histogram) const;
+  void fit_columns();
+  double right_column_left() const;
+  int width() const;
   void draw_backdrop();
-  void draw_text(cairo_t* context, const std::string& text, double left, double width, size_t row,
-                 bool bold) const;
+  Owned<GObject> lay_out(const std::string& text, bool bold) const;
+  double width_of(const std::string& text, bool bold) const;
+  void draw_text(cairo_t* context, const std::string& text, bool bold, double left,
+                 size_t row) const;
   void draw_bar(cairo_t* context, size_t row, float share) const;
   void move_to_plot(cairo_t* context) const;
   void draw_histogram(cairo_t* context, std::span<const float> histogram) const;
 
   int frame_height_;
   int em_;  // the font's size in pixels; every length is a multiple of it
-  Owned<GObject> font_map_;
+  Owned<GObject> fonts_;
+  double left_column_ = 0;  // widths, in ems
+  double right_column_ = 0;
 
   std::vector<Row> rows_;
   bool has_histogram_ = false;

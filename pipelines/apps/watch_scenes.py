@@ -1,0 +1,58 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Prints each change of scene, and at the end how many frames were night.
+
+Usage: watch_scenes.py drive.avi    (or v4l2:///dev/video0, or an HTTP MJPEG or RTSP URL)
+"""
+import sys
+from collections import Counter
+
+import gi  # type: ignore
+
+gi.require_version("Gst", "1.0")
+from gi.repository import Gst  # type: ignore  # noqa: E402
+
+
+# Both callbacks run on the streaming thread.
+def on_scene_changed(scene: Gst.Element, model: str, label: str, previous_label: str,
+                     confidence: float, running_time: int) -> None:
+    print(f"{running_time / Gst.SECOND:.2f} {model}: {previous_label} -> {label}"
+          f" ({confidence:.0%})", flush=True)
+
+
+def on_frame(sink: Gst.Element, buffer: Gst.Buffer, pad: Gst.Pad, frames: Counter[str]) -> None:
+    meta = buffer.get_custom_meta("GstLdoSceneMeta").get_structure()
+    frames[meta.get_value("light").get_string("label")] += 1
+
+
+def main(source: str) -> None:
+    Gst.init(None)
+    # Decoding stops at JPEG, which ldoscene reads far faster than it could be decoded.
+    pipeline = Gst.parse_launch(
+        'uridecodebin name=source caps="image/jpeg;video/x-raw" expose-all-streams=false'
+        " ! ldoscene name=scene ! fakesink name=sink signal-handoffs=true")
+    uri = source if Gst.uri_is_valid(source) else Gst.filename_to_uri(source)
+    pipeline.get_by_name("source").set_property("uri", uri)
+    frames: Counter[str] = Counter()
+    pipeline.get_by_name("scene").connect("scene-changed", on_scene_changed)
+    pipeline.get_by_name("sink").connect("handoff", on_frame, frames)
+
+    pipeline.set_state(Gst.State.PLAYING)
+    message = None
+    try:
+        while not message:  # in short waits, so that Ctrl-C is heard
+            message = pipeline.get_bus().timed_pop_filtered(
+                Gst.SECOND // 5, Gst.MessageType.EOS | Gst.MessageType.ERROR)
+    except KeyboardInterrupt:
+        pass
+    pipeline.set_state(Gst.State.NULL)
+
+    if message and message.type == Gst.MessageType.ERROR:
+        sys.exit(message.parse_error()[0].message)
+    print(f"{frames['night']} of {sum(frames.values())} frames were night")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(sys.argv[1])
