@@ -19,9 +19,11 @@ cd -- "$2"
 last=$(find . -maxdepth 1 -name '*.mkv' | sed -n 's|^\./\([0-9]\{5\}\)-.*|\1|p' | sort | tail -n 1)
 first=$((${last:+10#$last + 1} + 0))
 
+# With async-handling, the analysis does not wait for the recorder, which waits for a decision.
 launch "${stream[@]}" ! tee name=t \
   t. ! queue "${keyframes[@]}" ! ldoscene name=scene models=light ! fakesink async=false \
-  t. ! queue "${storable[@]}" \
+  t. ! "${long_queue[@]}" "${storable[@]}" \
   ! ldosceneprofile follow=scene "hold=$hold" max-wait=10000000000 \
   "location=$(quoted "$here/record-by-light.ini")" \
-  ! splitmuxsink name=recorder muxer=matroskamux location=%05d-unknown.mkv "start-index=$first"
+  ! splitmuxsink name=recorder muxer=matroskamux async-handling=true \
+  location=%05d-unknown.mkv "start-index=$first"

@@ -20,56 +20,60 @@ quoted() {
   printf '"%s"' "${text//\"/\\\"}"
 }
 
+# Runs the start of a pipeline until its caps are known, which gdppay writes out as text.
+media_type_of() {
+  local output probe status=0
+  exec {output}< <(exec gst-launch-1.0 -q "$@" ! gdppay ! fdsink sync=false)
+  probe=$!
+  LC_ALL=C grep -aoE -m 1 'image/jpeg|video/x-(h26[45]|raw)' <&"$output" || status=$?
+  kill "$probe" 2>/dev/null
+  wait "$probe"
+  return "$status"
+}
+
 # open_source SOURCE sets these parts of a pipeline, as arrays:
 #   stream     the video as it comes, with no decoding
 #   readable   from there to what ldoscene reads: JPEG stays as it is
-#   keyframes  the same, but decodes only the keyframes of H.264 and H.265
+#   keyframes  the same, but decodes only the keyframes of H.264 and H.265 (unless DECODE=all)
 #   pixels     from what ldoscene reads to raw video
 #   storable   from `stream` to what a file can hold: only raw video is encoded
 open_source() {
-  local known='image/jpeg;video/x-h264;video/x-h265' origin
-  case ${1,,} in
-    rtsp://* | rtsps://*)
-      origin=(rtspsrc "location=$(quoted "$1")" protocols=tcp latency=500
-        ! 'application/x-rtp,media=video')
-      stream=("${origin[@]}" ! parsebin) ;;
-    http://* | https://*)
-      origin=(souphttpsrc "location=$(quoted "$1")" is-live=true do-timestamp=true
-        ! multipartdemux ! image/jpeg ! jpegparse)
-      stream=("${origin[@]}") ;;
-    *)
-      if [[ -c $1 ]]; then
-        origin=(v4l2src "device=$(quoted "$(realpath -- "$1")")" ! "$known;video/x-raw")
-        stream=("${origin[@]}" ! parsebin)
-      elif [[ -f $1 ]]; then
-        origin=(filesrc "location=$(quoted "$(realpath -- "$1")")")
-        stream=("${origin[@]}" ! parsebin)
-      else
-        fail "$1 is not a file, a camera, or an HTTP or RTSP URL"
-      fi ;;
-  esac
-  stream+=(! "$known")
+  local video='image/jpeg;video/x-h264;video/x-h265;video/x-raw'
+  local unpack=(decodebin "caps=$(quoted "$video")" ! "$video")
+  if [[ ${1,,} =~ ^rtsps?:// ]]; then
+    stream=(rtspsrc "location=$(quoted "$1")" protocols=tcp latency=500
+      ! 'application/x-rtp,media=video' ! "${unpack[@]}")
+  elif [[ ${1,,} =~ ^https?:// ]]; then
+    stream=(souphttpsrc "location=$(quoted "$1")" is-live=true do-timestamp=true
+      ! multipartdemux ! image/jpeg ! jpegparse)
+  elif [[ -c $1 ]]; then
+    stream=(v4l2src "device=$(quoted "$(realpath -- "$1")")" ! "$video")
+  elif [[ -f $1 ]]; then
+    stream=(filesrc "location=$(quoted "$(realpath -- "$1")")" ! "${unpack[@]}")
+  else
+    fail "$1 is not a file, a camera, or an HTTP or RTSP URL"
+  fi
 
-  # One frame tells the codec.
-  local codec
-  codec=$(gst-launch-1.0 -v "${stream[@]}" ! fakesink name=probe num-buffers=1 2>/dev/null |
-    sed -n 's|.*:probe.GstPad:sink: caps = [a-z]*/\(x-\)\{0,1\}\([a-z0-9]*\).*|\2|p' | tail -n 1) ||
-    true
+  local caps
+  caps=$(media_type_of "${stream[@]}") || fail "cannot read video from that source"
   readable=() keyframes=() pixels=() storable=()
-  case $codec in
-    jpeg)
-      pixels=(! jpegdec) ;;
-    h264 | h265)
-      readable=(! "${codec}parse" ! "avdec_$codec")
-      # More threads would hold back a keyframe each.
-      keyframes=(! identity drop-buffer-flags=delta-unit ! "avdec_$codec" max-threads=1)
-      storable=(! "${codec}parse")
-      ;;
-    *)
-      stream=("${origin[@]}" ! decodebin ! videoconvert ! video/x-raw)
-      storable=(! jpegenc) ;;
-  esac
+  if [[ $caps =~ video/x-(h26[45]) ]]; then
+    local codec=${BASH_REMATCH[1]}
+    stream+=(! "${codec}parse")
+    readable=(! "avdec_$codec")
+    # More threads would hold back a keyframe each.
+    keyframes=(! identity drop-buffer-flags=delta-unit ! "avdec_$codec" max-threads=1)
+    [[ ${DECODE:-} != all ]] || keyframes=("${readable[@]}")
+  elif [[ $caps == *image/jpeg* ]]; then
+    pixels=(! jpegdec)
+  else
+    stream+=(! videoconvert)
+    storable=(! jpegenc)
+  fi
 }
+
+# Ahead of a follower: it can wait here while a decoder on the other branch takes in later frames.
+long_queue=(queue max-size-time=0 max-size-buffers=0 max-size-bytes=128000000)
 
 # Runs a pipeline. Ctrl-C ends it with every file complete.
 launch() {

@@ -27,10 +27,11 @@ done
 # Ctrl-C ends the pipeline, and the summary still follows.
 trap : INT
 launch "${stream[@]}" ! tee name=t \
-  splitmuxsink name=recorder muxer=matroskamux "location=$(quoted "${2//%/%%}/scene-%03d.mkv")" \
+  splitmuxsink name=recorder muxer=matroskamux async-handling=true \
+  "location=$(quoted "${2//%/%%}/scene-%03d.mkv")" \
   t. ! queue "${readable[@]}" ! ldoscene name=scene "models=$(quoted "$models")" \
   ! ldoscenetext format=webvtt ! filesink "location=$(quoted "$2/scenes.vtt")" async=false \
-  t. ! queue "${storable[@]}" "${splitters[@]}" ! tee name=parts \
+  t. ! "${long_queue[@]}" "${storable[@]}" "${splitters[@]}" ! tee name=parts \
   parts. ! ldoscenetext follow=scene format=text changes-only=true heartbeat=500000000 \
   ! queue ! recorder.subtitle_0 \
   parts. ! queue ! recorder.video

@@ -47,7 +47,7 @@ int main(int argc, char** argv) {
   /* Decoding stops at JPEG, which ldoscene reads far faster than it could be decoded. */
   g_autoptr(GError) error = NULL;
   g_autoptr(GstElement) pipeline = gst_parse_launch(
-      "uridecodebin name=source caps=\"image/jpeg;video/x-raw\" expose-all-streams=false"
+      "uridecodebin name=source caps=\"image/jpeg;video/x-raw\""
       " ! ldoscene name=scene ! fakesink name=sink signal-handoffs=true",
       &error);
   if (error) {

@@ -29,7 +29,7 @@ def main(source: str) -> None:
     Gst.init(None)
     # Decoding stops at JPEG, which ldoscene reads far faster than it could be decoded.
     pipeline = Gst.parse_launch(
-        'uridecodebin name=source caps="image/jpeg;video/x-raw" expose-all-streams=false'
+        'uridecodebin name=source caps="image/jpeg;video/x-raw"'
         " ! ldoscene name=scene ! fakesink name=sink signal-handoffs=true")
     uri = source if Gst.uri_is_valid(source) else Gst.filename_to_uri(source)
     pipeline.get_by_name("source").set_property("uri", uri)

@@ -1,0 +1,15 @@
+pipelines_env = test_env
+pipelines_env.set('LDOSCENE_BUILD', meson.project_build_root())
+pipelines_env.set('PYTHONDONTWRITEBYTECODE', '1')
+
+# Debian's own Python is the one that has PyGObject.
+python = find_program('/usr/bin/python3', 'python3')
+foreach name : ['docs', 'elements', 'recipes']
+  test('pipelines-' + name, python,
+    args: ['-m', 'unittest', '-v', name + '_test'],
+    workdir: meson.current_source_dir(),
+    env: pipelines_env,
+    depends: plugin,
+    suite: 'pipelines',
+    timeout: 400)
+endforeach

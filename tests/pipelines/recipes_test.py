@@ -1,0 +1,219 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The recipes and applications of pipelines/, on files and on cameras served on loopback."""
+import json
+import os
+import shutil
+import signal
+import statistics
+import sys
+
+import clips
+import servers
+from harness import PipelineTest
+
+RECIPES = clips.SOURCE / "pipelines"
+# A cut is reported within 1.5 s, or within three keyframes when only those are decoded.
+DELAY = 15
+KEYFRAME_DELAY = DELAY + clips.KEYFRAME_INTERVAL
+ODD_LABELS = ['"Tag" <b>&amp; --> \\n', "ночь $(touch pwned); '夜'\n2", "-n"]
+
+
+class RecordingTest(PipelineTest):
+    def assert_day_and_night(self, folder, original, latest):
+        parts = sorted((self.folder / folder).iterdir())
+        self.assertEqual([part.name for part in parts], ["00000-day.mkv", "00001-night.mkv"])
+        day, night = map(clips.frame_hashes, parts)
+        self.assertEqual(day + night, clips.frame_hashes(clips.clip(original)))
+        self.assert_cut_at_dusk(len(day), latest)
+
+
+class RecordByLight(RecordingTest):
+    def test_files_are_cut_with_every_frame_untouched(self):
+        for name in ["mjpeg.avi", "h264.mp4", "h265.mp4"]:
+            with self.subTest(name):
+                self.run_command(RECIPES / "record-by-light.sh", clips.clip(name), name)
+                self.assert_day_and_night(name, name, KEYFRAME_DELAY)
+
+    def test_v4l2_camera(self):
+        self.run_command(RECIPES / "record-by-light.sh", "/dev/null", "out")
+        self.assert_day_and_night("out", "mjpeg.avi", DELAY)
+
+    def test_other_codecs_are_encoded_anew(self):
+        self.run_command(RECIPES / "record-by-light.sh", clips.clip("mpeg4-with-sound.avi"), "out")
+        counts = [len(clips.frame_hashes(part)) for part in (self.folder / "out").iterdir()]
+        self.assertEqual((len(counts), sum(counts)), (2, clips.FRAMES))
+
+    def test_a_second_run_keeps_the_first_and_any_name_will_do(self):
+        source = shutil.copy(clips.clip("mjpeg.avi"), self.folder / 'a "b" ! c\\ü.avi')
+        for hold in ["0", "1,0"]:
+            self.run_command(RECIPES / "record-by-light.sh", source, "100% x", HOLD=hold)
+        parts = sorted((self.folder / "100% x").iterdir())
+        self.assertEqual([part.stem for part in parts],
+                         ["00000-day", "00001-night", "00002-day", "00003-night"])
+        self.assertEqual(len(clips.frame_hashes(parts[2])) - len(clips.frame_hashes(parts[0])),
+                         clips.RATE)
+
+    def test_a_file_that_is_no_video_is_named_as_such(self):
+        (self.folder / "notes.txt").write_text("no video\n" * 100)
+        output = self.run_command(RECIPES / "record-by-light.sh", "notes.txt", "out",
+                                  succeeds=False)
+        self.assertIn("cannot read video", output)
+
+
+class LiveCameras(RecordingTest):
+    def test_a_finished_part_plays_while_the_http_camera_runs(self):
+        with servers.http_camera(endless=True) as url:
+            recorder = self.start(RECIPES / "record-by-light.sh", url, "out")
+            servers.wait_until((self.folder / "out/00001-night.mkv").exists, "the night's file")
+            day = clips.frame_hashes(self.folder / "out/00000-day.mkv")
+            self.assertIsNone(recorder.poll())
+            self.signal(recorder, signal.SIGINT)
+            self.finish(recorder)
+        night = clips.frame_hashes(self.folder / "out/00001-night.mkv")
+        count = min(len(day + night), clips.FRAMES)
+        self.assertEqual((day + night)[:count], clips.frame_hashes(clips.clip("mjpeg.avi"))[:count])
+        self.assert_cut_at_dusk(len(day), DELAY + 5)
+
+    def test_every_recipe_takes_both_kinds_of_camera(self):
+        with servers.http_camera() as http, servers.rtsp_camera() as rtsp:
+            running = {}
+            for kind, url in [("http", http), ("rtsp", rtsp)]:
+                for recipe, argument in [("record-by-light.sh", kind),
+                                         ("split-drive.sh", f"{kind}-drive"),
+                                         ("tune-by-light.sh", f"{kind}-tuned.mkv"),
+                                         ("overlay.sh", f"{kind}-overlay.mkv"),
+                                         ("on-change.sh", "echo")]:
+                    running[kind, recipe] = self.start(RECIPES / recipe, url, argument,
+                                                       MODELS="light")
+                running[kind, "app"] = self.start(sys.executable, RECIPES / "apps/watch_scenes.py",
+                                                  url)
+            output = {key: self.finish(process) for key, process in running.items()}
+
+        self.assert_day_and_night("http", "mjpeg.avi", DELAY + 5)
+        self.assert_day_and_night("rtsp", "camera-h264.mkv", KEYFRAME_DELAY + 5)
+        for kind in ["http", "rtsp"]:
+            for pattern in ["drive/*.mkv", "tuned.mkv", "overlay.mkv"]:
+                files = self.folder.glob(f"{kind}-{pattern}")
+                self.assertEqual(sum(len(clips.frame_hashes(f)) for f in files), clips.FRAMES,
+                                 (kind, pattern))
+            self.assertEqual(output[kind, "on-change.sh"], "light day unknown\nlight night day\n")
+            self.assertIn("light: day -> night", output[kind, "app"])
+
+
+class OtherRecipes(PipelineTest):
+    def test_tuning_lifts_gamma_and_lowers_the_bitrate_at_night_only(self):
+        (self.folder / "none.ini").write_text("[day]\nencoder.bitrate=2000\n")
+        source = clips.clip("mjpeg.avi")
+        self.run_command(RECIPES / "tune-by-light.sh", source, "tuned.mkv")
+        self.run_command(RECIPES / "tune-by-light.sh", source, "plain.mkv", PROFILE="none.ini")
+        tuned, plain = ([statistics.mean(frame) for frame in clips.grey_frames(path, 16, 9)]
+                        for path in [self.folder / "tuned.mkv", self.folder / "plain.mkv"])
+        self.assertEqual(len(tuned), clips.FRAMES)
+        self.assertAlmostEqual(tuned[10], plain[10], delta=0.5)
+        self.assertGreater(tuned[-1], plain[-1] + 8)
+        self.assertLess(os.path.getsize(self.folder / "tuned.mkv"),
+                        0.9 * os.path.getsize(self.folder / "plain.mkv"))
+        self.assertIn("there already", self.run_command(RECIPES / "tune-by-light.sh", source,
+                                                        "tuned.mkv", succeeds=False))
+
+    def test_a_drive_is_split_with_subtitles_and_a_summary(self):
+        for name in ["mjpeg.avi", "h264.mp4"]:
+            with self.subTest(name):
+                summary = self.run_command(RECIPES / "split-drive.sh", clips.clip(name), name,
+                                           MODELS="light")
+                parts = sorted((self.folder / name).glob("*.mkv"))
+                day, night = map(clips.frame_hashes, parts)
+                self.assertEqual(day + night, clips.frame_hashes(clips.clip(name)))
+                self.assert_cut_at_dusk(len(day), KEYFRAME_DELAY)
+                for part, label in zip(parts, [b"light: day", b"light: night"]):
+                    self.assertIn(label, clips.ffmpeg("-i", part, "-f", "srt", "-"))
+                seconds = {line.split("\t")[0]: float(line.split()[-2])
+                           for line in summary.splitlines()}
+                self.assertEqual(list(seconds), ["light: day", "light: night"])
+                self.assertAlmostEqual(seconds["light: day"], len(day) / clips.RATE, delta=0.55)
+                self.assertAlmostEqual(sum(seconds.values()), clips.FRAMES / clips.RATE, delta=0.35)
+
+    def test_a_drive_is_split_by_several_models(self):
+        summary = self.run_command(RECIPES / "split-drive.sh", clips.clip("h264.mp4"), "out")
+        self.assertRegex(summary, "(?s)light: night.*road: ")
+        parts = sorted((self.folder / "out").glob("*.mkv"))
+        self.assertEqual([frame for part in parts for frame in clips.frame_hashes(part)],
+                         clips.frame_hashes(clips.clip("h264.mp4")))
+
+    def test_the_overlay_draws_in_the_corner_and_nowhere_else(self):
+        source = clips.clip("mjpeg.avi")
+        self.run_command(RECIPES / "overlay.sh", source)
+        self.run_command(RECIPES / "overlay.sh", source, "drawn.mkv")
+        drawn = clips.grey_frames(self.folder / "drawn.mkv", 4, 2)
+        self.assertEqual(len(drawn), clips.FRAMES)
+        change = [abs(a - b) for a, b in zip(drawn[5], clips.grey_frames(source, 4, 2)[5])]
+        self.assertGreater(change[0], 30)
+        self.assertLess(change[3], 5)
+
+    def test_a_command_gets_any_label_as_one_argument(self):
+        clips.write_light_model(self.folder / "odd.json", ODD_LABELS)
+        output = self.run_command(RECIPES / "on-change.sh", clips.clip("h264.mp4"),
+                                  "printf", "%s|", MODELS="odd.json")
+        day, night, _ = ODD_LABELS
+        self.assertEqual(output, f"odd|{day}|unknown|odd|{night}|{day}|")
+        self.assertFalse((self.folder / "pwned").exists())
+
+
+class Mqtt(PipelineTest):
+    def setUp(self):
+        super().setUp()
+        self.broker = self.enterContext(servers.mqtt_broker(self.folder))
+
+    def retained(self, topic):
+        reader = self.start("mosquitto_sub", *self.broker, "-t", f"ldoscene/Küche 2/{topic}",
+                            "-C", 1, "-W", 20)
+        return self.finish(reader).strip()
+
+    def publish(self, source):
+        return self.start(RECIPES / "publish-mqtt.sh", source, "Küche 2", *self.broker,
+                          MODELS="light")
+
+    def test_the_last_state_of_a_file_is_retained(self):
+        self.finish(self.publish(clips.clip("h264.mp4")))
+        self.assertEqual(json.loads(self.retained("state"))["scenes"]["light"]["label"], "night")
+        self.assertEqual(self.retained("availability"), "offline")
+
+    def test_changes_arrive_as_they_happen_and_the_will_follows_a_crash(self):
+        reader = self.start("mosquitto_sub", *self.broker, "-t", "ldoscene/+/state", "-C", 2)
+        with servers.http_camera(endless=True) as url:
+            publisher = self.publish(url)
+            states = list(map(json.loads, self.finish(reader).splitlines()))
+            self.assertEqual(self.retained("availability"), "online")
+            self.signal(publisher, signal.SIGKILL)
+            servers.wait_until(lambda: self.retained("availability") == "offline", "the will")
+        self.assertEqual([state["scenes"]["light"]["label"] for state in states], ["day", "night"])
+        self.assertEqual(states[1]["camera"], "Küche 2")
+        self.assertGreater(states[1]["clock"], states[0]["clock"])
+
+
+class Installed(PipelineTest):
+    def test_the_applications_and_a_recipe_work_from_installed_files(self):
+        root = self.folder / "root"
+        self.run_command("meson", "install", "-C", os.environ["LDOSCENE_BUILD"], "--no-rebuild",
+                         "--destdir", root)
+        self.environment |= {
+            "GST_PLUGIN_PATH": str(next(root.rglob("libgstldoscene.so")).parent),
+            "GST_REGISTRY": shutil.copy(os.environ["GST_REGISTRY"], self.folder),
+            "PKG_CONFIG_PATH": str(next(root.rglob("ldoscene.pc")).parent)}
+        prefix = str(root) + self.run_command("pkg-config", "--variable=prefix", "ldoscene").strip()
+        recipes = next(root.rglob("on-change.sh")).parent
+        flags = self.run_command("pkg-config", f"--define-variable=prefix={prefix}", "--cflags",
+                                 "ldoscene")
+        flags += self.run_command("pkg-config", "--cflags", "--libs", "gstreamer-1.0")
+        self.run_command("cc", "-Wall", "-Werror", recipes / "apps/watch-scenes.c", "-o", "watch",
+                         *flags.split())
+
+        for application in [["./watch"], [sys.executable, recipes / "apps/watch_scenes.py"]]:
+            for name in ["mjpeg.avi", "mpeg4-with-sound.avi"]:
+                output = self.run_command(*application, clips.clip(name))
+                self.assertRegex(output, "(?s)light: unknown -> day.*light: day -> night")
+                night_frames, _, frames = output.splitlines()[-1].split()[:3]
+                self.assertEqual(int(frames), clips.FRAMES)
+                self.assert_cut_at_dusk(clips.FRAMES - int(night_frames), DELAY)
+        self.run_command(recipes / "record-by-light.sh", clips.clip("mjpeg.avi"), "out")
+        self.assertTrue((self.folder / "out/00001-night.mkv").exists())
