@@ -13,126 +13,111 @@ HWY_BEFORE_NAMESPACE();
 namespace ldoscene::jpeg::HWY_NAMESPACE {
 
 constexpr int kBlocksAtOnce = 256;
-constexpr int kSymbolsPerRefill = 4;
 
-// A vector of blocks. A lane is finished once its state is kBlockEnded.
+// A vector of blocks. A lane that has all that is wanted reads on, to no effect.
 struct Blocks {
+  Loader loader;
   Window window;
-  HWY_ALIGN int32_t state[kVectorLanes];
-  HWY_ALIGN int32_t value[kVectorLanes];
-  HWY_ALIGN int32_t offset[kVectorLanes];  // of the value, from the lane's place in row 0
-  int16_t* out;
+  IntVector position;
+  IntVector next;  // zigzag index
 };
 
-HWY_INLINE void aim(Blocks& blocks) {
+HWY_INLINE void ask_for_symbol(Blocks& blocks, int long_offset) {
   const Ints d;
-  static_assert(kInLongCode << 5 == kTableSize);
-  blocks.window.aim(hn::ShiftLeft<5>(hn::And(hn::Load(d, blocks.state), hn::Set(d, kInLongCode))));
+  const auto long_index = hn::Sub(blocks.window.peek<kLongestCode>(), hn::Set(d, long_offset));
+  blocks.loader.ask_for_entries(hn::Max(blocks.window.peek<kIndexBits>(),
+                                        hn::Min(long_index, hn::Set(d, 2 * kTableSize - 1))));
 }
 
-// The first `size` of `bits`, which is negative if it starts with a zero.
-HWY_INLINE IntVector extend(BitVector bits, IntVector size) {
+// Notes each symbol's value and its zigzag index in two rows of `notes`. Returns how many symbols
+// it took until every block had `count` coefficients.
+HWY_INLINE int read_symbols(std::span<Blocks> all, const uint8_t* bytes, const AcSymbols& symbols,
+                            int count, Plane<int16_t>& notes) {
+  static_assert(7 + 2 * (kLongestCode + Codes::kMostMagnitudeBits) <= 64, "two to a refill");
   const Ints d;
-  const auto positive = hn::BroadcastSignBit(hn::BitCast(d, bits));
-  const auto magnitude_bits = hn::Xor(bits, hn::BitCast(Bits(), hn::Not(positive)));
-  const auto shift = hn::BitCast(Bits(), hn::Sub(hn::Set(d, 31), size));
-  const auto magnitude = hn::BitCast(d, hn::ShiftRight<1>(magnitude_bits) >> shift);
-  return hn::Sub(positive, hn::Xor(magnitude, positive));
-}
-
-// Applies the entry that was looked up. Returns whether any lane has more to read.
-HWY_INLINE bool take_symbol(Blocks& blocks, int count, int stride) {
-  const Ints d;
-  const auto nibble = hn::Set(d, 15);
-  const auto finished = hn::Set(d, kBlockEnded);
-  auto state = hn::Load(d, blocks.state);
-  const auto entry = blocks.window.entry();
-  const auto length = hn::And(entry, nibble);
-  const auto size = hn::And(hn::ShiftRight<4>(entry), nibble);
-  const auto bits = hn::Add(length, size);
-  const auto waits =
-      hn::Or(hn::Eq(state, finished), blocks.window.lacks(hn::Max(bits, hn::Set(d, kIndexBits))));
-  hn::Store(extend(blocks.window.peek() << hn::BitCast(Bits(), length), size), d, blocks.value);
-  blocks.window.skip(hn::IfThenZeroElse(waits, bits));
-  state = advanced(state, hn::IfThenZeroElse(waits, entry));
-
-  // Like libjpeg, put a value that a run of zeros has pushed out of the block last. What is not
-  // wanted goes to row 0.
-  const auto one = hn::Set(d, 1);
-  const auto place = hn::Min(hn::Sub(state, one), hn::Set(d, kCoefficients - 1));
-  const auto wanted =
-      hn::AndNot(waits, hn::And(hn::Gt(size, hn::Zero(d)), hn::Lt(place, hn::Set(d, count))));
-  hn::Store(hn::IfThenElseZero(wanted, hn::Mul(place, hn::Set(d, stride))), d, blocks.offset);
-
-  const auto more =
-      hn::Or(hn::Lt(state, hn::Set(d, count)), hn::Gt(state, hn::Set(d, kInLongCode)));
-  hn::Store(hn::IfThenElse(more, state, finished), d, blocks.state);
-  return !hn::AllFalse(d, more);
-}
-
-HWY_INLINE void store_values(const Blocks& blocks) {
-  int16_t* const out = blocks.out;
-#pragma GCC unroll 16
-  for (int lane = 0; lane < kVectorLanes; ++lane) {
-    out[lane + static_cast<size_t>(static_cast<uint32_t>(load_plainly(blocks.offset[lane])))] =
-        static_cast<int16_t>(load_plainly(blocks.value[lane]));
+  const hn::Rebind<int16_t, Ints> shorts;
+  const int long_offset = symbols.long_offset;
+  for (int taken = 0;; ++taken) {
+    const bool refills = taken % 2 == 0;
+    if (refills) {
+      for (Blocks& blocks : all) {
+        blocks.loader.load_bits(bytes);
+      }
+      for (Blocks& blocks : all) {
+        blocks.window = blocks.loader.bits(blocks.position);
+        ask_for_symbol(blocks, long_offset);
+      }
+    }
+    for (Blocks& blocks : all) {
+      blocks.loader.load_entries(symbols.entries.data());
+    }
+    int16_t* values = notes.row(2 * taken);
+    int16_t* places = notes.row(2 * taken + 1);
+    auto slowest = hn::Set(d, count);
+    for (Blocks& blocks : all) {
+      const Symbol symbol(blocks.loader.entries(), blocks.window);
+      const auto next = hn::Add(blocks.next, symbol.advance);
+      // Like libjpeg, put a value last that a run of zeros has pushed out of its block.
+      const auto place = hn::Max(
+          blocks.next, hn::Min(hn::Sub(next, hn::Set(d, 1)), hn::Set(d, kCoefficients - 1)));
+      hn::Store(hn::DemoteTo(shorts, symbol.value), shorts, values);
+      hn::Store(hn::DemoteTo(shorts, place), shorts, places);
+      values += kVectorLanes;
+      places += kVectorLanes;
+      blocks.next = next;
+      slowest = hn::Min(slowest, next);
+      blocks.position = hn::Add(blocks.position, symbol.bits);
+      if (refills) {
+        blocks.window.skip(symbol.bits);
+        ask_for_symbol(blocks, long_offset);
+      } else {
+        blocks.loader.ask_for_bits(blocks.position);
+      }
+    }
+    if (hn::AllTrue(d, hn::Eq(slowest, hn::Set(d, count)))) {
+      return taken + 1;
+    }
   }
 }
 
-// Reads until every vector of blocks is finished, and drops each from the list when it is.
-HWY_INLINE void read_symbols(std::span<Blocks*> list, const uint8_t* bytes, const uint16_t* table,
-                             int count, int stride) {
-  for (int symbol = 0; !list.empty(); ++symbol) {
-    if (symbol % kSymbolsPerRefill == 0) {
-      for (Blocks* blocks : list) {
-        blocks->window.seek(blocks->window.position());
-        blocks->window.fetch(bytes);
+// Coefficient k can only be among a block's first k symbols.
+HWY_INLINE void sort_out(const Plane<int16_t>& notes, int symbols, int first, int blocks,
+                         Plane<int16_t>& coefficients) {
+  const hn::ScalableTag<int16_t> d;
+  const ptrdiff_t stride = notes.stride();
+  for (int k = 1; k < coefficients.height(); ++k) {
+    const auto wanted = hn::Set(d, static_cast<int16_t>(k));
+    int16_t* out = coefficients.row(k) + first;
+    for (int x = 0; x < blocks; x += static_cast<int>(hn::Lanes(d))) {
+      auto found = hn::Zero(d);
+      const int16_t* note = notes.row(0) + x;
+      for (int left = std::min(k, symbols); left > 0; --left, note += 2 * stride) {
+        found =
+            hn::IfThenElse(hn::Eq(hn::Load(d, note + stride), wanted), hn::Load(d, note), found);
       }
-      for (Blocks* blocks : list) {
-        blocks->window.refill();
-        aim(*blocks);
-      }
+      hn::Store(found, d, out + x);
     }
-    for (Blocks* blocks : list) {
-      blocks->window.look_up(table);
-    }
-    size_t unfinished = 0;
-    for (Blocks* blocks : list) {
-      const bool more = take_symbol(*blocks, count, stride);
-      aim(*blocks);
-      store_values(*blocks);
-      list[unfinished] = blocks;
-      unfinished += more ? 1 : 0;
-    }
-    list = list.first(unfinished);
   }
 }
 
-void decode_row(const uint8_t* bytes, const ValueTables& tables, Position* starts,
-                Plane<int16_t>& coefficients) {
+void decode_row(const uint8_t* bytes, const AcSymbols& symbols, Position* starts,
+                Plane<int16_t>& coefficients, Plane<int16_t>& notes) {
   const Ints d;
   const int width = coefficients.width();
-  for (int block = 0; block < width; ++block) {
-    starts[block] += 64 - tables.dc[bits_at(bytes, starts[block]) >> (64 - kIndexBits)].shift;
-  }
   std::fill(starts + width, starts + round_up(width, kVectorLanes), starts[0]);
-  for (int k = 1; k < coefficients.height(); ++k) {
-    std::fill_n(coefficients.row(k), width, 0);
-  }
-
+  notes.resize({kBlocksAtOnce, 2 * coefficients.height()});
   Blocks all[kBlocksAtOnce / kVectorLanes];
-  Blocks* list[kBlocksAtOnce / kVectorLanes];
   for (int first = 0; first < width; first += kBlocksAtOnce) {
-    const int vectors = divide_up(std::min(kBlocksAtOnce, width - first), kVectorLanes);
+    const int blocks = std::min(kBlocksAtOnce, width - first);
+    const int vectors = divide_up(blocks, kVectorLanes);
     for (int i = 0; i < vectors; ++i) {
-      const int block = first + i * kVectorLanes;
-      all[i].window.seek(hn::Load(d, starts + block));
-      hn::Store(hn::Set(d, 1), d, all[i].state);
-      all[i].out = coefficients.row(0) + block;
-      list[i] = &all[i];
+      all[i].position = hn::Load(d, starts + first + i * kVectorLanes);
+      all[i].next = hn::Set(d, 1);
+      all[i].loader.ask_for_bits(all[i].position);
     }
-    read_symbols({list, list + vectors}, bytes, tables.ac.data(), coefficients.height(),
-                 static_cast<int>(coefficients.stride()));
+    const int taken =
+        read_symbols({all, all + vectors}, bytes, symbols, coefficients.height(), notes);
+    sort_out(notes, taken, first, blocks, coefficients);
   }
 }
 
@@ -144,9 +129,9 @@ namespace ldoscene::jpeg {
 
 HWY_EXPORT(decode_row);
 
-void decode_ac(const BitStream& stream, const ValueTables& tables, Position* starts,
-               Plane<int16_t>& coefficients) {
-  HWY_DYNAMIC_DISPATCH(decode_row)(stream.bytes(), tables, starts, coefficients);
+void decode_ac(const BitStream& stream, const AcSymbols& symbols, Position* starts,
+               Plane<int16_t>& coefficients, Plane<int16_t>& scratch) {
+  HWY_DYNAMIC_DISPATCH(decode_row)(stream.bytes(), symbols, starts, coefficients, scratch);
 }
 
 }  // namespace ldoscene::jpeg

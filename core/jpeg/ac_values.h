@@ -7,9 +7,9 @@
 
 namespace ldoscene::jpeg {
 
-// `starts` is a row of a Plane, and has the start of each block; it is used up. Fills row k of
-// `coefficients` with coefficient k of each block, from 1 on, and may overwrite row 0.
-void decode_ac(const BitStream& stream, const ValueTables& tables, Position* starts,
-               Plane<int16_t>& coefficients);
+// `starts` is a row of a Plane, with the position of each block's first AC code; it is used up.
+// Fills row k of `coefficients` with coefficient k of each block, from 1 on.
+void decode_ac(const BitStream& stream, const AcSymbols& symbols, Position* starts,
+               Plane<int16_t>& coefficients, Plane<int16_t>& scratch);
 
 }  // namespace ldoscene::jpeg

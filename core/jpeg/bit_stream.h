@@ -2,8 +2,6 @@
 // Stage 1 of the fast scan: the coded bits alone, without stuffing and markers.
 #pragma once
 
-#include <bit>
-#include <cstring>
 #include <vector>
 
 #include "base/scratch.h"
@@ -23,7 +21,7 @@ struct Segment {
 
 class BitStream {
  public:
-  // How far past the end of a segment a reader may look.
+  // How far past the end of a segment a reader may look: a block of the longest symbols, twice.
   static constexpr int kPaddingBytes = 512;
 
   // False if a restart marker is missing or out of turn.
@@ -36,17 +34,5 @@ class BitStream {
   Scratch<uint8_t> bytes_;
   std::vector<Segment> segments_;
 };
-
-inline uint64_t load_big_endian(const uint8_t* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof(word));
-  return std::endian::native == std::endian::little ? __builtin_bswap64(word) : word;
-}
-
-// At least 57 bits from `position` on, the first one highest.
-inline uint64_t bits_at(const uint8_t* bytes, Position position) {
-  const auto place = static_cast<uint32_t>(position);
-  return load_big_endian(bytes + place / 8) << place % 8;
-}
 
 }  // namespace ldoscene::jpeg

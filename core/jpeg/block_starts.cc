@@ -1,20 +1,30 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "jpeg/block_starts.h"
 
+#include <bit>
+#include <cstring>
+
 namespace ldoscene::jpeg {
 namespace {
 
-// Where the block ends. It has at most two entries a coefficient, so the padding covers it.
+size_t index_at(const uint8_t* bytes, uint32_t position) {
+  uint32_t word = 0;
+  std::memcpy(&word, bytes + position / 8, sizeof(word));
+  word = std::endian::native == std::endian::little ? __builtin_bswap32(word) : word;
+  return word << position % 8 >> (32 - kIndexBits);
+}
+
+// Where the block ends.
 Position skip_block(const uint8_t* bytes, const uint16_t* set, Position position) {
-  static_assert(kCoefficients * 31 / 8 + 8 <= BitStream::kPaddingBytes);
-  int state = 0;
-  do {
-    const uint16_t* table = set + skip_table_for(state) * kTableSize;
-    const uint16_t entry = table[bits_at(bytes, position) >> (64 - kIndexBits)];
-    position += entry & 0xFF;
-    state = (state + (entry >> 8)) & 0xFF;
-  } while ((state & kBlockEnded) == 0);
-  return position;
+  uint16_t state = 0;
+  for (const uint16_t* table = set;; table = set + (state >> skip::kTableShift) * kTableSize) {
+    const uint16_t entry = table[index_at(bytes, position)];
+    position += entry & skip::kCountMask;
+    state += entry & ~skip::kCountMask;
+    if (static_cast<int16_t>(state) >= skip::kEnded) {
+      return position;
+    }
+  }
 }
 
 // Walks along the trails of one segment.
@@ -58,7 +68,7 @@ bool follow_segment(const uint8_t* bytes, const CodeTables& tables, const Segmen
   for (int done = 0; done < segment.blocks && position <= segment.end;) {
     const auto known = trails.starts_after(position, block, period);
     if (known.empty()) {
-      const uint16_t* set = tables.skips() + tables.set_of_block(block) * kSkipTables * kTableSize;
+      const uint16_t* set = tables.skips() + tables.set_of_block(block) * skip::kSetSize;
       position = starts[++done] = skip_block(bytes, set, position);
       block = block + 1 == period ? 0 : block + 1;
     } else {

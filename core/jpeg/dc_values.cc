@@ -1,86 +1,50 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "jpeg/dc_values.h"
 
-// Plain code, but built for each target since newer ones shift by a variable in one step.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "jpeg/dc_values.cc"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>
 
+#include "jpeg/window-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ldoscene::jpeg::HWY_NAMESPACE {
 
-// One component's blocks, in neighbouring MCUs with no restart between.
-struct Stretch {
-  const uint8_t* bytes;
-  const DcEntry* table;
-  const Position* starts;
-  int blocks_in_mcu;
-  int mcus;
-  Size sampling;
-  int16_t* out;
-  ptrdiff_t out_stride;
-};
-
-// A side of zero is taken from the stretch; the usual ones are fixed so that the loops unroll.
-template <int kWidth, int kHeight>
-HWY_NOINLINE bool decode_stretch(Stretch stretch, uint32_t& prediction) {
-  const int width = kWidth > 0 ? kWidth : stretch.sampling.width;
-  const int height = kHeight > 0 ? kHeight : stretch.sampling.height;
-  uint32_t value = prediction;
-  uint32_t shifts = ~0U;
-  for (int mcu = 0; mcu < stretch.mcus; ++mcu) {
-    for (int y = 0; y < height; ++y) {
-      for (int x = 0; x < width; ++x) {
-        const uint64_t bits = bits_at(stretch.bytes, stretch.starts[y * width + x]);
-        const DcEntry& entry = stretch.table[bits >> (64 - kIndexBits)];
-        const uint32_t shift = entry.shift;
-        shifts &= shift;
-        value += static_cast<uint32_t>(bits >> shift) + entry.bias;
-        stretch.out[y * stretch.out_stride + x] = static_cast<int16_t>(value);
-      }
-    }
-    stretch.starts += stretch.blocks_in_mcu;
-    stretch.out += width;
+// `table_offsets` has the offset of each block's table. Whole vectors are read and written, but no
+// start past `count` changes.
+bool decode_differences(const uint8_t* bytes, const uint16_t* tables, const int32_t* table_offsets,
+                        Position* starts, int count, int32_t* differences) {
+  const Ints d;
+  const int vectors = divide_up(count, kVectorLanes);
+  Loader loaders[kDcBlocksAtOnce / kVectorLanes];
+  Window windows[kDcBlocksAtOnce / kVectorLanes];
+  for (int i = 0; i < vectors; ++i) {
+    loaders[i].ask_for_bits(hn::LoadU(d, starts + i * kVectorLanes));
   }
-  prediction = value;
-  return (shifts & 32) != 0;  // the shift of every valid entry is from 32 to 63
-}
-
-bool decode_planes(const Header& header, const BitStream& stream, const CodeTables& tables,
-                   const Position* starts, DcPlanes& planes) {
-  const int interval = header.restart_interval > 0 ? header.restart_interval : INT32_MAX;
-  std::array<uint32_t, kMaxComponents> predictions{};
-  int until_restart = interval;
-  bool valid = true;
-  for (int row = 0; row < header.mcus.height; ++row) {
-    for (int column = 0; column < header.mcus.width;) {
-      const int mcus = std::min(header.mcus.width - column, until_restart);
-      const Position* first = starts;
-      for (int c = 0; c < header.component_count; ++c) {
-        const Size sampling = header.components[c].sampling;
-        const auto decode = sampling == Size{1, 1}   ? decode_stretch<1, 1>
-                            : sampling == Size{2, 1} ? decode_stretch<2, 1>
-                            : sampling == Size{2, 2} ? decode_stretch<2, 2>
-                                                     : decode_stretch<0, 0>;
-        valid &=
-            decode({stream.bytes(), tables.values(c).dc.data(), first, header.blocks_in_mcu, mcus,
-                    sampling, planes[c].row(row * sampling.height) + column * sampling.width,
-                    planes[c].stride()},
-                   predictions[c]);
-        first += sampling.width * sampling.height;
-      }
-      starts += mcus * header.blocks_in_mcu;
-      column += mcus;
-      until_restart -= mcus;
-      if (until_restart == 0) {
-        predictions = {};
-        until_restart = interval;
-      }
-    }
+  for (int i = 0; i < vectors; ++i) {
+    loaders[i].load_bits(bytes);
   }
-  return valid;
+  for (int i = 0; i < vectors; ++i) {
+    windows[i].high = loaders[i].bits(hn::LoadU(d, starts + i * kVectorLanes)).high;
+    loaders[i].ask_for_entries(
+        hn::Or(windows[i].peek<kIndexBits>(), hn::LoadU(d, table_offsets + i * kVectorLanes)));
+  }
+  for (int i = 0; i < vectors; ++i) {
+    loaders[i].load_entries(tables);
+  }
+  auto no_code = hn::FirstN(d, 0);
+  for (int i = 0; i < vectors; ++i) {
+    const int first = i * kVectorLanes;
+    const auto wanted = hn::Lt(hn::Iota(d, 0), hn::Set(d, count - first));
+    const Symbol symbol(loaders[i].entries(), windows[i]);
+    no_code = hn::Or(no_code, hn::And(wanted, hn::Eq(loaders[i].entries(), hn::Zero(d))));
+    hn::StoreU(hn::Add(hn::LoadU(d, starts + first), hn::IfThenElseZero(wanted, symbol.bits)), d,
+               starts + first);
+    hn::StoreU(symbol.value, d, differences + first);
+  }
+  return hn::AllFalse(d, no_code);
 }
 
 }  // namespace ldoscene::jpeg::HWY_NAMESPACE
@@ -88,16 +52,106 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ldoscene::jpeg {
+namespace {
 
-HWY_EXPORT(decode_planes);
+// Sums one component's differences over neighbouring MCUs, and returns the last sum. A side of
+// zero is taken from `sampling`; the usual ones are fixed so that the loops unroll.
+template <int kWidth, int kHeight>
+uint16_t accumulate(uint16_t sum, const int32_t* differences, int blocks_in_mcu, int mcus,
+                    Size sampling, int16_t* out, ptrdiff_t stride) {
+  const int width = kWidth > 0 ? kWidth : sampling.width;
+  const int height = kHeight > 0 ? kHeight : sampling.height;
+#pragma GCC unroll 4
+  for (int mcu = 0; mcu < mcus; ++mcu, differences += blocks_in_mcu, out += width) {
+    for (int y = 0; y < height; ++y) {
+      for (int x = 0; x < width; ++x) {
+        sum += differences[y * width + x];
+        out[y * stride + x] = static_cast<int16_t>(sum);
+      }
+    }
+  }
+  return sum;
+}
+
+auto accumulator_for(Size sampling) {
+  return sampling == Size{1, 1}   ? accumulate<1, 1>
+         : sampling == Size{2, 1} ? accumulate<2, 1>
+         : sampling == Size{2, 2} ? accumulate<2, 2>
+                                  : accumulate<0, 0>;
+}
+
+// Turns the differences of successive MCUs into planes of values.
+class Predictor {
+ public:
+  Predictor(const Header& header, DcPlanes& planes) : header_(header), planes_(planes) {
+    for (int c = 0; c < header.component_count; ++c) {
+      const Size sampling = header.components[c].sampling;
+      planes[c].resize({header.mcus.width * sampling.width, header.mcus.height * sampling.height});
+    }
+  }
+
+  void add(const int32_t* differences, int mcus) {
+    while (mcus > 0) {
+      if (until_restart_ == 0) {
+        sums_ = {};
+        until_restart_ = header_.restart_interval > 0 ? header_.restart_interval : INT32_MAX;
+      }
+      const int count = std::min({mcus, header_.mcus.width - column_, until_restart_});
+      const int32_t* first = differences;
+      for (int c = 0; c < header_.component_count; ++c) {
+        const Size sampling = header_.components[c].sampling;
+        sums_[c] = accumulator_for(sampling)(
+            sums_[c], first, header_.blocks_in_mcu, count, sampling,
+            planes_[c].row(row_ * sampling.height) + column_ * sampling.width, planes_[c].stride());
+        first += sampling.width * sampling.height;
+      }
+      differences += count * header_.blocks_in_mcu;
+      mcus -= count;
+      until_restart_ -= count;
+      column_ += count;
+      if (column_ == header_.mcus.width) {
+        column_ = 0;
+        ++row_;
+      }
+    }
+  }
+
+ private:
+  const Header& header_;
+  DcPlanes& planes_;
+  std::array<uint16_t, kMaxComponents> sums_{};
+  int until_restart_ = 0;
+  int column_ = 0;
+  int row_ = 0;
+};
+
+}  // namespace
+
+HWY_EXPORT(decode_differences);
 
 bool decode_dc(const Header& header, const BitStream& stream, const CodeTables& tables,
-               const Position* starts, DcPlanes& planes) {
-  for (int c = 0; c < header.component_count; ++c) {
-    const Size sampling = header.components[c].sampling;
-    planes[c].resize({header.mcus.width * sampling.width, header.mcus.height * sampling.height});
+               Position* starts, DcPlanes& planes) {
+  alignas(64) std::array<int32_t, kDcBlocksAtOnce> table_offsets{};
+  alignas(64) std::array<int32_t, kDcBlocksAtOnce> differences{};
+  for (int block = 0; block < kDcBlocksAtOnce; ++block) {
+    table_offsets[block] = block < tables.period() ? tables.set_of_block(block) * kTableSize
+                                                   : table_offsets[block - tables.period()];
   }
-  return HWY_DYNAMIC_DISPATCH(decode_planes)(header, stream, tables, starts, planes);
+  int left = header.mcus.width * header.mcus.height;
+  std::fill_n(starts + left * header.blocks_in_mcu, kStartsPadding, 0);
+  for (Predictor predictor(header, planes); left > 0;) {
+    const int mcus = std::min(left, kDcBlocksAtOnce / header.blocks_in_mcu);
+    const int blocks = mcus * header.blocks_in_mcu;
+    if (!HWY_DYNAMIC_DISPATCH(decode_differences)(stream.bytes(), tables.dc_symbols(),
+                                                  table_offsets.data(), starts, blocks,
+                                                  differences.data())) {
+      return false;
+    }
+    predictor.add(differences.data(), mcus);
+    starts += blocks;
+    left -= mcus;
+  }
+  return true;
 }
 
 }  // namespace ldoscene::jpeg

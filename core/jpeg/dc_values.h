@@ -9,8 +9,13 @@ namespace ldoscene::jpeg {
 
 using DcPlanes = std::array<Plane<int16_t>, kMaxComponents>;
 
-// Each plane covers whole MCUs. False if a block starts with no valid code.
+// A multiple of the vector and of the usual MCUs, and few enough to stay in the nearest cache.
+inline constexpr int kDcBlocksAtOnce = 384;
+inline constexpr int kStartsPadding = 16;
+
+// Each plane covers whole MCUs. Moves each of `starts` past the DC; there must be room for
+// kStartsPadding more. False if a block starts with no valid code.
 bool decode_dc(const Header& header, const BitStream& stream, const CodeTables& tables,
-               const Position* starts, DcPlanes& planes);
+               Position* starts, DcPlanes& planes);
 
 }  // namespace ldoscene::jpeg

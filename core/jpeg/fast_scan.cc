@@ -15,8 +15,9 @@ bool FastScan::read(const Header& header) {
     return false;
   }
   survey_.run(stream_, tables_);
-  starts_.reserve(
-      static_cast<size_t>(header.mcus.width) * header.mcus.height * header.blocks_in_mcu + 1);
+  starts_.reserve(static_cast<size_t>(header.mcus.width) * header.mcus.height *
+                      header.blocks_in_mcu +
+                  kStartsPadding);
   return find_block_starts(stream_, tables_, survey_, starts_.data()) &&
          decode_dc(header, stream_, tables_, starts_.data(), dc_);
 }
@@ -40,7 +41,7 @@ void FastScan::read_row(const Header& header, int component, int block_row,
         starts[i * sampling.width + x] = mcu[i * blocks_in_mcu + x];
       }
     }
-    decode_ac(stream_, tables_.values(component), starts, coefficients);
+    decode_ac(stream_, tables_.ac_symbols(component), starts, coefficients, ac_scratch_);
   }
   std::copy_n(dc_[component].row(block_row), coefficients.width(), coefficients.row(0));
 }

@@ -26,6 +26,7 @@ class FastScan {
   Scratch<Position> starts_;  // of each block, in the order of the stream
   DcPlanes dc_;
   Plane<Position> row_starts_;
+  Plane<int16_t> ac_scratch_;
 };
 
 }  // namespace ldoscene::jpeg

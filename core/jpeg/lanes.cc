@@ -12,120 +12,210 @@
 HWY_BEFORE_NAMESPACE();
 namespace ldoscene::jpeg::HWY_NAMESPACE {
 
-constexpr int kWindows = Lanes::kCount / kVectorLanes;
+constexpr int kVectors = Lanes::kCount / kVectorLanes;
 constexpr int kStepsPerRefill = 4;
+constexpr int kStateShift = 16;  // in the high half, a state wraps round and has its sign
 
-// The vector form of skip_table_for(), within the set of the lane's block.
-HWY_INLINE IntVector table_offset(IntVector state, IntVector upcoming_sets) {
-  const Ints d;
-  const auto minus_one_above = [&](int limit) HWY_ATTR {
-    return hn::VecFromMask(d, hn::Gt(state, hn::Set(d, limit)));
-  };
-  static_assert(kSkipTables == 4);
-  const auto set = hn::ShiftLeft<2>(hn::And(upcoming_sets, hn::Set(d, 3)));
-  return hn::ShiftLeft<kIndexBits>(set - minus_one_above(0) - minus_one_above(kLastForSeveral) -
-                                   minus_one_above(kInLongCode - 1));
-}
-
-// Applies the entry that was looked up. Returns the position where that ends a block, else zero.
-template <bool kMayRunDry>
-HWY_INLINE IntVector take_entry(Window& window, IntVector& state, IntVector& upcoming_sets,
-                                IntVector all_sets) {
-  const Ints d;
-  auto entry = window.entry();
-  if constexpr (kMayRunDry) {  // such a lane waits for the next refill
-    entry = hn::IfThenZeroElse(window.lacks(hn::Set(d, kIndexBits)), entry);
+// One vector of lanes, between refills.
+class Readers {
+ public:
+  HWY_INLINE void load(const Lanes& lanes, int first) {
+    byte_start_ = hn::Load(Ints(), &lanes.positions[first]);
+    state_ = hn::Load(Ints(), &lanes.states[first]);
+    upcoming_sets_ = hn::Load(Ints(), &lanes.upcoming_sets[first]);
   }
-  window.skip(hn::And(entry, hn::Set(d, 0xFF)));
-  state = advanced(state, entry);
-  const auto ended = hn::TestBit(state, hn::Set(d, kBlockEnded));
-  state = hn::IfThenZeroElse(ended, state);
-  const auto later_sets = hn::ShiftRight<2>(upcoming_sets);
-  upcoming_sets =
-      hn::IfThenElse(ended, hn::IfThenElse(hn::Eq(later_sets, hn::Set(d, 1)), all_sets, later_sets),
-                     upcoming_sets);
-  return hn::IfThenElseZero(ended, window.position());
-}
+
+  HWY_INLINE void save(Lanes& lanes, int first) const {
+    hn::Store(position(), Ints(), &lanes.positions[first]);
+    hn::Store(hn::AndNot(count_mask(), state_), Ints(), &lanes.states[first]);
+    hn::Store(upcoming_sets_, Ints(), &lanes.upcoming_sets[first]);
+  }
+
+  HWY_INLINE IntVector position() const { return hn::Add(byte_start_, count_of(state_)); }
+
+  HWY_INLINE void refill(const Loader& loader) {
+    const auto now = position();
+    const auto in_byte = hn::And(now, hn::Set(Ints(), 7));
+    window_ = loader.bits(now);
+    byte_start_ = hn::Sub(now, in_byte);
+    state_ = hn::Or(hn::AndNot(count_mask(), state_), hn::ShiftLeft<kStateShift>(in_byte));
+  }
+
+  HWY_INLINE IntVector index() const {
+    const Ints d;
+    const auto table = hn::ShiftRight<kStateShift + skip::kTableShift - kIndexBits>(state_);
+    const auto set = hn::ShiftLeft<skip::kSetBits>(upcoming_sets_);
+    return hn::OrAnd(hn::OrAnd(window_.peek<kIndexBits>(), set, hn::Set(d, 3 << skip::kSetBits)),
+                     table, hn::Set(d, skip::kSetSize - kTableSize));
+  }
+
+  // Returns the position where the entry ends a block, and zero elsewhere.
+  template <int kStep>
+  HWY_INLINE IntVector take(IntVector entry, IntVector all_sets) {
+    const Ints d;
+    constexpr int kMostRead = 64 - kIndexBits;
+    if constexpr (7 + kStep * skip::kMostBitsInEntry > kMostRead) {
+      // A lane whose index ran past its window waits for the next refill.
+      entry = hn::IfThenZeroElse(hn::Gt(count_of(state_), hn::Set(d, kMostRead)), entry);
+    }
+    window_.skip(hn::And(entry, hn::Set(d, skip::kCountMask)));
+    state_ = hn::Add(state_, hn::ShiftLeft<kStateShift>(entry));
+    const auto ended = hn::Gt(state_, hn::Set(d, (skip::kEnded << kStateShift) - 1));
+    const auto end = hn::IfThenElseZero(ended, position());
+    state_ = hn::IfThenElse(ended, hn::And(state_, count_mask()), state_);
+    upcoming_sets_ = hn::IfThenElse(ended, hn::ShiftRight<2>(upcoming_sets_), upcoming_sets_);
+    upcoming_sets_ =
+        hn::IfThenElse(hn::Eq(upcoming_sets_, hn::Set(d, 1)), all_sets, upcoming_sets_);
+    return end;
+  }
+
+ private:
+  static HWY_INLINE IntVector count_mask() {
+    return hn::Set(Ints(), skip::kCountMask << kStateShift);
+  }
+  static HWY_INLINE IntVector count_of(IntVector state) {
+    return hn::ShiftRight<kStateShift>(hn::And(state, count_mask()));
+  }
+
+  Window window_;
+  IntVector byte_start_;  // what the state counts bits from
+  IntVector state_;
+  IntVector upcoming_sets_;
+};
 
 template <int kStep>
-HWY_INLINE void step(Lanes& lanes, Window* windows, Position* log) {
-  const Ints d;
+HWY_INLINE void step(const Lanes& lanes, Readers* readers, Loader* loaders, Position* log) {
   const uint16_t* const skips = lanes.skips;
-  const auto all_sets = hn::Set(d, lanes.all_sets);
-  for (int w = 0; w < kWindows; ++w) {
-    windows[w].look_up(skips);
+  const auto all_sets = hn::Set(Ints(), lanes.all_sets);
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) {
+    loaders[i].load_entries(skips);
   }
-  for (int w = 0; w < kWindows; ++w) {
-    const int lane = w * kVectorLanes;
-    auto state = hn::Load(d, &lanes.states[lane]);
-    auto sets = hn::Load(d, &lanes.upcoming_sets[lane]);
-    constexpr bool kMayRunDry = 7 + kStep * kMostBitsInEntry + kIndexBits > 64;
-    hn::Store(take_entry<kMayRunDry>(windows[w], state, sets, all_sets), d, log + lane);
-    hn::Store(state, d, &lanes.states[lane]);
-    hn::Store(sets, d, &lanes.upcoming_sets[lane]);
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) {
+    const auto ends = readers[i].take<kStep>(loaders[i].entries(), all_sets);
     if constexpr (kStep + 1 < kStepsPerRefill) {
-      windows[w].aim(table_offset(state, sets));
+      loaders[i].ask_for_entries(readers[i].index());
     } else {
-      windows[w].seek(windows[w].position());
+      loaders[i].ask_for_bits(readers[i].position());
     }
+    hn::Store(ends, Ints(), log + i * kVectorLanes);
   }
 }
 
-HWY_INLINE void refill(const Lanes& lanes, Window* windows) {
+HWY_INLINE void refill(const uint8_t* bytes, Readers* readers, Loader* loaders) {
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) {
+    loaders[i].load_bits(bytes);
+  }
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) {
+    readers[i].refill(loaders[i]);
+    loaders[i].ask_for_entries(readers[i].index());
+  }
+}
+
+// May write a whole vector.
+HWY_INLINE void store_nonzero(IntVector values, Position* out) {
   const Ints d;
-  const uint8_t* const bytes = lanes.bytes;
-  for (int w = 0; w < kWindows; ++w) {
-    windows[w].fetch(bytes);
-  }
-  for (int w = 0; w < kWindows; ++w) {
-    const int lane = w * kVectorLanes;
-    windows[w].refill();
-    windows[w].aim(
-        table_offset(hn::Load(d, &lanes.states[lane]), hn::Load(d, &lanes.upcoming_sets[lane])));
-  }
+  const auto wanted = hn::Gt(values, hn::Zero(d));
+#if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR
+  // Not CompressStore, which some processors run in microcode.
+  hn::StoreU(hn::Compress(values, wanted), d, out);
+#else
+  // Compress is a look-up like this one here, but g++ copies Highway's table at each call.
+  alignas(64) static constexpr auto kOrders = [] {
+    std::array<std::array<int32_t, kVectorLanes>, 1 << kVectorLanes> orders{};
+    for (size_t mask = 0; mask < orders.size(); ++mask) {
+      for (int lane = 0, kept = 0; lane < kVectorLanes; ++lane) {
+        if ((mask >> lane & 1) != 0) {
+          orders[mask][kept++] = lane;
+        }
+      }
+    }
+    return orders;
+  }();
+  uint8_t mask[8];
+  hn::StoreMaskBits(d, wanted, mask);
+  hn::StoreU(hn::TableLookupLanes(values, hn::SetTableIndices(d, kOrders[mask[0]].data())), d, out);
+#endif
 }
 
 // The log has a row for each step. A transpose gives each lane its own, without the zeros.
 HWY_INLINE void hand_out(const Position (*log)[Lanes::kCount], Lanes& lanes) {
   const Ints d;
+  Position* const pool = lanes.pool;
   for (int first_step = 0; first_step < Lanes::kSteps; first_step += kVectorLanes) {
     for (int first_lane = 0; first_lane < Lanes::kCount; first_lane += kVectorLanes) {
+      int32_t* const out = &lanes.out[first_lane];
+      auto next_out = hn::Load(d, out);
       IntVector tile[kVectorLanes];
 #pragma GCC unroll 16
       for (int i = 0; i < kVectorLanes; ++i) {
         tile[i] = hn::Load(d, &log[first_step + i][first_lane]);
+        next_out = hn::Add(next_out, hn::Min(tile[i], hn::Set(d, 1)));
       }
       ldoscene::HWY_NAMESPACE::deal<kVectorLanes>(d, tile);
 #pragma GCC unroll 16
       for (int i = 0; i < kVectorLanes; ++i) {
-        // Not CompressStore, which some processors run in microcode.
-        const auto ends = hn::Gt(tile[i], hn::Zero(d));
-        Position* out = lanes.out[first_lane + i];
-        hn::StoreU(hn::Compress(tile[i], ends), d, out);
-        lanes.out[first_lane + i] = out + hn::CountTrue(d, ends);
+        store_nonzero(tile[i], pool + load_plainly(out[i]));
       }
+      hn::Store(next_out, d, out);
     }
   }
 }
 
-void advance_lanes(Lanes& lanes) {
+HWY_INLINE LaneSet at_a_limit(const Lanes& lanes) {
   const Ints d;
-  Window windows[kWindows];
+  LaneSet found = 0;
+  for (int first = 0; first < Lanes::kCount; first += kVectorLanes) {
+    const auto reached = [&](const Lanes::Values& values, const Lanes::Values& limits) HWY_ATTR {
+      return hn::Not(hn::Lt(hn::Load(d, &values[first]), hn::Load(d, &limits[first])));
+    };
+    uint8_t bits[8] = {};
+    hn::StoreMaskBits(
+        d, hn::Or(reached(lanes.positions, lanes.stops), reached(lanes.out, lanes.out_limits)),
+        bits);
+    found |= static_cast<LaneSet>(bits[0] | bits[1] << 8) << first;
+  }
+  return found;
+}
+
+LaneSet advance_lanes(Lanes& lanes) {
+  Readers readers[kVectors];
+  Loader loaders[kVectors];
   alignas(64) Position log[Lanes::kSteps][Lanes::kCount];
-  for (int w = 0; w < kWindows; ++w) {
-    windows[w].seek(hn::Load(d, &lanes.positions[w * kVectorLanes]));
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) {
+    readers[i].load(lanes, i * kVectorLanes);
+    loaders[i].ask_for_bits(readers[i].position());
   }
   for (int done = 0; done < Lanes::kSteps; done += kStepsPerRefill) {
-    refill(lanes, windows);
-    step<0>(lanes, windows, log[done]);
-    step<1>(lanes, windows, log[done + 1]);
-    step<2>(lanes, windows, log[done + 2]);
-    step<3>(lanes, windows, log[done + 3]);
+    refill(lanes.bytes, readers, loaders);
+    step<0>(lanes, readers, loaders, log[done]);
+    step<1>(lanes, readers, loaders, log[done + 1]);
+    step<2>(lanes, readers, loaders, log[done + 2]);
+    step<3>(lanes, readers, loaders, log[done + 3]);
   }
-  for (int w = 0; w < kWindows; ++w) {
-    hn::Store(windows[w].position(), d, &lanes.positions[w * kVectorLanes]);
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) {
+    readers[i].save(lanes, i * kVectorLanes);
   }
   hand_out(log, lanes);
+  return at_a_limit(lanes);
+}
+
+int find_busiest(const Lanes& lanes) {
+  const Ints d;
+  // The low bits carry the lane's number.
+  const auto high_bits = hn::Set(d, -Lanes::kCount);
+  auto most = hn::Zero(d);
+  for (int first = 0; first < Lanes::kCount; first += kVectorLanes) {
+    const auto left =
+        hn::Sub(hn::Load(d, &lanes.share_ends[first]), hn::Load(d, &lanes.positions[first]));
+    most = hn::Max(most, hn::OrAnd(hn::Iota(d, first), left, high_bits));
+  }
+  return hn::GetLane(hn::MaxOfLanes(d, most)) % Lanes::kCount;
 }
 
 }  // namespace ldoscene::jpeg::HWY_NAMESPACE
@@ -146,11 +236,14 @@ int32_t pack_sets(const CodeTables& tables) {
 }  // namespace
 
 HWY_EXPORT(advance_lanes);
+HWY_EXPORT(find_busiest);
 
-Lanes::Lanes(const BitStream& stream, const CodeTables& tables)
-    : bytes(stream.bytes()), skips(tables.skips()), all_sets(pack_sets(tables)) {}
+Lanes::Lanes(const BitStream& stream, const CodeTables& tables, Position* output)
+    : bytes(stream.bytes()), skips(tables.skips()), all_sets(pack_sets(tables)), pool(output) {}
 
-void Lanes::advance() { HWY_DYNAMIC_DISPATCH(advance_lanes)(*this); }
+LaneSet Lanes::advance() { return HWY_DYNAMIC_DISPATCH(advance_lanes)(*this); }
+
+int Lanes::busiest() const { return HWY_DYNAMIC_DISPATCH(find_busiest)(*this); }
 
 }  // namespace ldoscene::jpeg
 #endif

@@ -7,7 +7,9 @@ core_sources += files(
   'decoder.cc',
   'exif.cc',
   'fast_scan.cc',
+  'huffman.cc',
   'lanes.cc',
   'library.cc',
+  'skip_tables.cc',
   'survey.cc',
 )

@@ -12,9 +12,11 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+#include <cstring>
+
 #include "base/shuffle-inl.h"
 #include "jpeg/bit_stream.h"
-#include "jpeg/code_tables.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ldoscene::jpeg::HWY_NAMESPACE {
@@ -37,92 +39,114 @@ HWY_INLINE T load_plainly(const T& place) {
   return static_cast<const volatile T&>(place);
 }
 
-// A vector of readers, each with 64 bits of the stream at hand.
-class alignas(64) Window {
- public:
-  IntVector position() const { return hn::Load(Ints(), position_); }
+// From the order of the stream to that of the machine.
+HWY_INLINE BitVector from_big_endian(BitVector words) {
+  if constexpr (std::endian::native == std::endian::big) {
+    return words;
+  }
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Set(Bits(), __builtin_bswap32(hn::GetLane(words)));
+#else
+  HWY_ALIGN static constexpr uint32_t kReversed[] = {0x00010203, 0x04050607, 0x08090A0B,
+                                                     0x0C0D0E0F};
+  return hn::TableLookupBytes(words, hn::LoadDup128(Bits(), kReversed));
+#endif
+}
 
-  // A refill is three calls, each best made for all windows before the next.
-  HWY_INLINE void seek(IntVector position) {
-    hn::Store(position, Ints(), position_);
+// The next 64 bits of each lane, the first one highest.
+struct Window {
+  // Up to 31 bits.
+  HWY_INLINE void skip(IntVector count) {
+    const auto left = hn::BitCast(Bits(), count);
+    // In two steps, since a shift by 32 is undefined.
+    high = hn::Or(high << left, hn::ShiftRight<1>(low) >> hn::Xor(left, hn::Set(Bits(), 31)));
+    low = low << left;
+  }
+
+  template <int kCount>
+  HWY_INLINE IntVector peek() const {
+    return hn::BitCast(Ints(), hn::ShiftRight<32 - kCount>(high));
+  }
+
+  BitVector high;
+  BitVector low;
+};
+
+// One round trip through memory is three calls: to ask, to load, and to take the answer. Each is
+// best made for all vectors before the next.
+class alignas(64) Loader {
+ public:
+  HWY_INLINE void ask_for_entries(IntVector index) { hn::Store(index, Ints(), index_); }
+
+  HWY_INLINE void load_entries(const uint16_t* table) {
+#pragma GCC unroll 16
+    for (int lane = 0; lane < kVectorLanes; ++lane) {
+      store_plainly<uint32_t>(table[index(lane)], answer_.words[lane]);
+    }
+  }
+
+  HWY_INLINE IntVector entries() const {
+    return hn::BitCast(Ints(), hn::Load(Bits(), answer_.words));
+  }
+
+  HWY_INLINE void ask_for_bits(IntVector position) {
     hn::Store(hn::ShiftRight<3>(position), Ints(), index_);
   }
 
-  HWY_INLINE void fetch(const uint8_t* bytes) {
+  HWY_INLINE void load_bits(const uint8_t* bytes) {
 #pragma GCC unroll 16
     for (int lane = 0; lane < kVectorLanes; ++lane) {
-      const auto offset = static_cast<uint32_t>(load_plainly(index_[lane]));
-      store_plainly(load_big_endian(bytes + offset), fetched_[lane]);
+      uint64_t bits = 0;
+      std::memcpy(&bits, bytes + index(lane), sizeof(bits));
+      store_plainly(bits, answer_.pairs[lane]);
     }
   }
 
-  HWY_INLINE void refill() {
+  // At least 57 of its bits are the stream's.
+  HWY_INLINE Window bits(IntVector position) const {
     const Bits d;
-    HWY_ALIGN uint32_t halves[2 * kVectorLanes];
-    hwy::CopyBytes<sizeof(halves)>(fetched_, halves);
-    BitVector high;
-    BitVector low;
-    constexpr bool kLowFirst = std::endian::native == std::endian::little;
-    ldoscene::HWY_NAMESPACE::unzip(d, hn::Load(d, halves), hn::Load(d, halves + kVectorLanes),
-                                   kLowFirst ? low : high, kLowFirst ? high : low);
-    const auto in_byte = hn::And(position(), hn::Set(Ints(), 7));
-    hn::Store(hn::Add(hn::Sub(position(), in_byte), hn::Set(Ints(), 64)), Ints(), end_);
-    shift(high, low, in_byte);
+    BitVector first;
+    BitVector second;
+    ldoscene::HWY_NAMESPACE::unzip(d, hn::Load(d, answer_.words),
+                                   hn::Load(d, answer_.words + kVectorLanes), first, second);
+    Window window{from_big_endian(first), from_big_endian(second)};
+    window.skip(hn::And(position, hn::Set(Ints(), 7)));
+    return window;
   }
-
-  // The lanes with fewer than `count` bits at hand.
-  HWY_INLINE hn::Mask<Ints> lacks(IntVector count) const {
-    return hn::Gt(hn::Add(position(), count), hn::Load(Ints(), end_));
-  }
-
-  // The next 32 bits.
-  HWY_INLINE BitVector peek() const { return hn::Load(Bits(), high_); }
-
-  // Up to 31 bits.
-  HWY_INLINE void skip(IntVector count) {
-    hn::Store(hn::Add(position(), count), Ints(), position_);
-    shift(peek(), hn::Load(Bits(), low_), count);
-  }
-
-  // So is a look-up. `table` is the offset of each lane's table among `tables`.
-  HWY_INLINE void aim(IntVector table) {
-    const auto next_bits = hn::BitCast(Ints(), hn::ShiftRight<32 - kIndexBits>(peek()));
-    hn::Store(hn::Or(table, next_bits), Ints(), index_);
-  }
-
-  HWY_INLINE void look_up(const uint16_t* tables) {
-#pragma GCC unroll 16
-    for (int lane = 0; lane < kVectorLanes; ++lane) {
-      const auto index = static_cast<uint32_t>(load_plainly(index_[lane]));
-      store_plainly<int32_t>(tables[index], entry_[lane]);
-    }
-  }
-
-  HWY_INLINE IntVector entry() const { return hn::Load(Ints(), entry_); }
 
  private:
-  HWY_INLINE void shift(BitVector high, BitVector low, IntVector count) {
-    const Bits d;
-    const auto left = hn::BitCast(d, count);
-    // In two steps, since a shift by 32 is undefined.
-    const auto carried = hn::ShiftRight<1>(low) >> hn::Sub(hn::Set(d, 31), left);
-    hn::Store(hn::Or(high << left, carried), d, high_);
-    hn::Store(low << left, d, low_);
+  HWY_INLINE uint32_t index(int lane) const {
+    return static_cast<uint32_t>(load_plainly(index_[lane]));
   }
 
-  uint64_t fetched_[kVectorLanes];
-  int32_t position_[kVectorLanes];
-  int32_t end_[kVectorLanes];
-  uint32_t high_[kVectorLanes];
-  uint32_t low_[kVectorLanes];
+  union {
+    uint32_t words[2 * kVectorLanes];
+    uint64_t pairs[kVectorLanes];
+  } answer_;
   int32_t index_[kVectorLanes];
-  int32_t entry_[kVectorLanes];
 };
 
-// The state after an entry, as code_tables.h defines it.
-HWY_INLINE IntVector advanced(IntVector state, IntVector entry) {
-  return hn::And(hn::Add(state, hn::ShiftRight<8>(entry)), hn::Set(Ints(), 0xFF));
-}
+// A symbol entry of code_tables.h, applied to the bits that it was looked up with.
+struct Symbol {
+  HWY_INLINE Symbol(IntVector entry, const Window& window) {
+    const Ints d;
+    const auto nibble = hn::Set(d, 15);
+    const auto code_bits = hn::Add(hn::And(entry, nibble), hn::Set(d, 1));
+    const auto magnitude_bits = hn::And(hn::ShiftRight<4>(entry), nibble);
+    bits = hn::Add(code_bits, magnitude_bits);
+    advance = hn::ShiftRight<8>(entry);
+    // A magnitude that starts with a zero is that of a negative value, inverted.
+    const auto coded = hn::BitCast(d, window.high << hn::BitCast(Bits(), code_bits));
+    const auto negative = hn::Not(hn::BroadcastSignBit(coded));
+    const auto magnitude = hn::ShiftRight<1>(hn::BitCast(Bits(), hn::Xor(coded, negative))) >>
+                           hn::BitCast(Bits(), hn::Xor(magnitude_bits, hn::Set(d, 31)));
+    value = hn::Sub(hn::Xor(hn::BitCast(d, magnitude), negative), negative);
+  }
+
+  IntVector bits;
+  IntVector advance;
+  IntVector value;
+};
 
 }  // namespace ldoscene::jpeg::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
