@@ -95,7 +95,8 @@ bool BitStream::unstuff(const Header& header) {
 
   const size_t needed = header.scan_data.size() + kPaddingBytes;
   if (needed > bytes_.capacity()) {
-    bytes_.reserve(std::max(2 * needed, kRoomyBytesPerBlock * mcus_left * header.blocks_in_mcu));
+    bytes_.reserve(
+        std::max(needed + needed / 4, kRoomyBytesPerBlock * mcus_left * header.blocks_in_mcu));
   }
   uint8_t* out = bytes_.data();
   const auto position = [this](const uint8_t* byte) {

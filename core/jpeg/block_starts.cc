@@ -7,24 +7,48 @@
 namespace ldoscene::jpeg {
 namespace {
 
-size_t index_at(const uint8_t* bytes, uint32_t position) {
-  uint32_t word = 0;
+constexpr int kMostBitsAtOnce = 57;
+
+uint64_t bits_at(const uint8_t* bytes, uint32_t position, int count) {
+  uint64_t word = 0;
   std::memcpy(&word, bytes + position / 8, sizeof(word));
-  word = std::endian::native == std::endian::little ? __builtin_bswap32(word) : word;
-  return word << position % 8 >> (32 - kIndexBits);
+  word = std::endian::native == std::endian::little ? __builtin_bswap64(word) : word;
+  return word << position % 8 >> (64 - count);
 }
 
 // Where the block ends.
 Position skip_block(const uint8_t* bytes, const uint16_t* set, Position position) {
   uint16_t state = 0;
   for (const uint16_t* table = set;; table = set + (state >> skip::kTableShift) * kTableSize) {
-    const uint16_t entry = table[index_at(bytes, position)];
+    const uint16_t entry = table[bits_at(bytes, position, kIndexBits)];
     position += entry & skip::kCountMask;
     state += entry & ~skip::kCountMask;
     if (static_cast<int16_t>(state) >= skip::kEnded) {
       return position;
     }
   }
+}
+
+// A flat area repeats the bits of one period, so lanes that start out of step there stay so. The
+// same bits make the same blocks, though. Returns how many starts follow `last` in this way.
+int repeat_flat_blocks(const uint8_t* bytes, int period, int room, Position end, Position* last) {
+  const int length = last[0] - last[-period];
+  if (length > kMostBitsAtOnce) {
+    return 0;
+  }
+  const uint64_t pattern = bits_at(bytes, last[-period], length);
+  int count = 0;
+  for (Position position = last[0];
+       count + period <= room && position <= end && bits_at(bytes, position, length) == pattern;
+       position += length) {
+    count += period;
+  }
+  for (int i = 1; i <= period; ++i) {
+    for (Position place = i, start = last[i - period]; place <= count; place += period) {
+      last[place] = start += length;
+    }
+  }
+  return count;
 }
 
 // Walks along the trails of one segment.
@@ -70,7 +94,12 @@ bool follow_segment(const uint8_t* bytes, const CodeTables& tables, const Segmen
     if (known.empty()) {
       const uint16_t* set = tables.skips() + tables.set_of_block(block) * skip::kSetSize;
       position = starts[++done] = skip_block(bytes, set, position);
-      block = block + 1 == period ? 0 : block + 1;
+      if (++block == period) {
+        block = 0;
+        done +=
+            repeat_flat_blocks(bytes, period, segment.blocks - done, segment.end, starts + done);
+        position = starts[done];
+      }
     } else {
       const int count = std::min(static_cast<int>(known.size()), segment.blocks - done);
       std::copy_n(known.data(), count, starts + done + 1);

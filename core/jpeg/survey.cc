@@ -10,8 +10,8 @@ namespace ldoscene::jpeg {
 namespace {
 
 // How far a lane goes past its share, to meet the next one after that has fallen into step.
-constexpr Position kOverlap = 1024;
-constexpr Position kLeastWorthSharing = 2048;
+constexpr Position kOverlap = 1536;
+constexpr Position kLeastWorthSharing = 2 * kOverlap;
 
 // With fewer lanes at work, what is left costs less block by block.
 constexpr int kFewestWorthRunning = 12;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/pool.h"
 #include "jpeg/decoder.h"
 #include "picture/colour.h"
 #include "picture/native_blocks.h"
@@ -37,9 +38,11 @@ struct Layout {
 struct Draft {
   std::array<Cells, kMaxComponents> cells{};
   std::array<Plane<int16_t>, kMaxComponents> means;
-  std::array<Resampler, kMaxComponents> resamplers;
   int chroma_row_step = 1;
 };
+
+// Their weights depend on the frame's size, so each stream keeps its own, for each picture.
+using Resamplers = std::array<Resampler, kMaxComponents>;
 
 Layout layout_of(const Frame& frame, const jpeg::Header& header) {
   const Turn turn(frame.orientation.value_or(header.orientation));
@@ -64,13 +67,11 @@ Layout layout_of(const Frame& frame, const RawFrame& raw) {
   return layout;
 }
 
-}  // namespace
-
-struct FrameReader::State {
+// All that is needed only while a frame is read.
+struct Workspace {
   jpeg::Decoder decoder;
-  bool used_fast_scan = false;
-  Size frame_size;
-  std::vector<Draft> drafts;
+  std::vector<Draft> spare_drafts;
+  std::span<Draft> drafts;  // those in use, one a picture
   JpegReducer jpeg_reducer;
   RawReducer raw_reducer;
   Resampler::Scratch scratch;
@@ -78,15 +79,16 @@ struct FrameReader::State {
   NativeBlocks native_blocks;
 
   template <typename Source>
-  void read(Source& source, const Layout& layout, std::span<Picture> pictures, BlockSink* native) {
-    frame_size = layout.turn.stored(layout.size);  // swapping sides undoes itself
-    drafts.resize(pictures.size());
+  void read(Source& source, const Layout& layout, std::span<Resamplers> resamplers,
+            std::span<Picture> pictures, BlockSink* native) {
+    spare_drafts.resize(std::max(spare_drafts.size(), pictures.size()));
+    drafts = std::span(spare_drafts).first(pictures.size());
     for (size_t i = 0; i < pictures.size(); ++i) {
       plan(layout, pictures[i], drafts[i]);
     }
     reduce(source, layout);
     for (size_t i = 0; i < pictures.size(); ++i) {
-      finish(layout, drafts[i], pictures[i]);
+      finish(layout, drafts[i], resamplers[i], pictures[i]);
     }
     if (native != nullptr) {
       native_blocks.read(source, layout.region, layout.turn, *native);
@@ -138,10 +140,10 @@ struct FrameReader::State {
     }
   }
 
-  void finish(const Layout& layout, Draft& draft, Picture& picture) {
+  void finish(const Layout& layout, const Draft& draft, Resamplers& resamplers, Picture& picture) {
     const auto resample = [&](int c, Plane<float>& out) {
       const float black = layout.is_chroma(c) ? -kMidLevel : 0;
-      draft.resamplers[c].run(draft.means[c], layout.turn, black, out, scratch);
+      resamplers[c].run(draft.means[c], layout.turn, black, out, scratch);
     };
     if (layout.colour == Colour::kYCbCr) {
       resample(0, picture.luma);
@@ -166,6 +168,15 @@ struct FrameReader::State {
   }
 };
 
+}  // namespace
+
+struct FrameReader::State {
+  std::shared_ptr<Pool<Workspace>> workspaces = Pool<Workspace>::shared();
+  std::vector<Resamplers> resamplers;
+  bool used_fast_scan = false;
+  Size frame_size;
+};
+
 FrameReader::FrameReader() : state_(std::make_unique<State>()) {}
 FrameReader::~FrameReader() = default;
 FrameReader::FrameReader(FrameReader&&) noexcept = default;
@@ -174,19 +185,23 @@ FrameReader& FrameReader::operator=(FrameReader&&) noexcept = default;
 Status FrameReader::read(const Frame& frame, std::span<Picture> pictures, BlockSink* native) {
   State& state = *state_;
   state.used_fast_scan = false;
-  if (const auto* raw = std::get_if<RawFrame>(&frame.data)) {
-    if (!is_readable(*raw)) {
-      return Status::kUnsupported;
-    }
-    state.read(*raw, layout_of(frame, *raw), pictures, native);
+  state.resamplers.resize(pictures.size());
+  const auto workspace = state.workspaces->borrow();
+  const auto read_from = [&](auto& source, const Layout& layout) {
+    state.frame_size = layout.turn.stored(layout.size);  // swapping sides undoes itself
+    workspace->read(source, layout, state.resamplers, pictures, native);
     return Status::kOk;
+  };
+  if (const auto* raw = std::get_if<RawFrame>(&frame.data)) {
+    return is_readable(*raw) ? read_from(*raw, layout_of(frame, *raw)) : Status::kUnsupported;
   }
-  const Status status = state.decoder.open(std::get<JpegFrame>(frame.data).bytes);
-  if (status == Status::kOk) {
-    state.used_fast_scan = state.decoder.used_fast_scan();
-    state.read(state.decoder, layout_of(frame, state.decoder.header()), pictures, native);
+  jpeg::Decoder& decoder = workspace->decoder;
+  const Status status = decoder.open(std::get<JpegFrame>(frame.data).bytes);
+  if (status != Status::kOk) {
+    return status;
   }
-  return status;
+  state.used_fast_scan = decoder.used_fast_scan();
+  return read_from(decoder, layout_of(frame, decoder.header()));
 }
 
 Size FrameReader::frame_size() const { return state_->frame_size; }

@@ -11,7 +11,8 @@
 
 namespace ldoscene {
 
-// Owns the working memory of one stream: once the frame size is steady, it allocates nothing.
+// Serves one stream. Readers share their working memory, and once the frame sizes are steady they
+// allocate nothing.
 class FrameReader {
  public:
   FrameReader();
