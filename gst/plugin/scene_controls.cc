@@ -103,12 +103,14 @@ SceneControls::Changes SceneControls::changes_locked() {
   return changes;
 }
 
-void SceneControls::publish_labels(const std::vector<Scene>& scenes) {
-  const std::lock_guard lock(mutex_);
-  labels_.clear();
+bool SceneControls::set_labels(const std::vector<Scene>& scenes) {
+  decltype(labels_) labels;
   for (const Scene& scene : scenes) {
-    labels_.emplace_back(scene.model, scene.label_name(scene.label));
+    labels.emplace_back(scene.model, scene.label_name(scene.label));
   }
+  const std::lock_guard lock(mutex_);
+  labels_.swap(labels);
+  return labels_ != labels;
 }
 
 void SceneControls::count(const Result& result, bool dropped) {

@@ -41,7 +41,8 @@ class SceneControls {
   Changes start();
   void stop();
   std::optional<Changes> take_changes();
-  void publish_labels(const std::vector<Scene>& scenes);
+  // Returns whether they differ from the last.
+  bool set_labels(const std::vector<Scene>& scenes);
   void count(const Result& result, bool dropped);
 
  private:

@@ -72,16 +72,20 @@ void finalize(GObject* object) {
 
 void accept_view(GstLdoScene* element) { filter(element).controls().accept_view(); }
 
-gboolean start(GstBaseTransform* transform) {
-  return guarded(transform, false, [&] {
-    filter(transform).start();
-    return true;
+// The base class calls start() only after the sink pad has opened, which is too late for an element
+// that joins a running stream.
+GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
+  const bool starts = change == GST_STATE_CHANGE_READY_TO_PAUSED;
+  const GstStateChangeReturn outcome = guarded(element, GST_STATE_CHANGE_FAILURE, [&] {
+    if (starts) {
+      filter(element).start();
+    }
+    return GST_ELEMENT_CLASS(gst_ldo_scene_parent_class)->change_state(element, change);
   });
-}
-
-gboolean stop(GstBaseTransform* transform) {
-  guarded(transform, [&] { filter(transform).stop(); });
-  return TRUE;
+  if (starts ? outcome == GST_STATE_CHANGE_FAILURE : change == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    guarded(element, [&] { filter(element).stop(); });
+  }
+  return outcome;
 }
 
 // Caps are read here and not in set_caps(), whose mere presence makes the base class refuse the
@@ -160,10 +164,9 @@ static void gst_ldo_scene_class_init(GstLdoSceneClass* scene_class) {
       element_class, "Scene classifier", "Filter/Analyzer/Video",
       "Tells what scene JPEG or raw video shows, from its DCT blocks", "The ldoscene authors");
   ldoscene::add_pad_templates(element_class);
+  element_class->change_state = ldoscene::change_state;
 
   GstBaseTransformClass* transform_class = GST_BASE_TRANSFORM_CLASS(scene_class);
-  transform_class->start = ldoscene::start;
-  transform_class->stop = ldoscene::stop;
   transform_class->sink_event = ldoscene::sink_event;
   transform_class->src_event = ldoscene::src_event;
   transform_class->transform_ip = ldoscene::transform_ip;

@@ -14,7 +14,7 @@ namespace ldoscene {
 class SceneFilter;
 SceneFilter& filter_of(GstLdoScene* element);
 
-// Tell the application, on the streaming thread and with no lock held.
+// Tells the application, on the streaming thread and with no lock held.
 void emit_scene_changed(GstLdoScene* element, const char* model, const char* label,
                         const char* previous_label, double confidence, GstClockTime running_time);
 

@@ -29,14 +29,9 @@ void SceneFilter::tell_followers(const Tell& tell) {
 
 void SceneFilter::start() {
   format_ = {};
-  try {
-    SceneControls::Changes changes = controls_.start();
-    apply(changes);
-    view_file_.open(options_.view_state_file, *analyser_);
-  } catch (...) {
-    controls_.stop();
-    throw;
-  }
+  SceneControls::Changes changes = controls_.start();
+  apply(changes);
+  view_file_.open(options_.view_state_file, *analyser_);
   tagged_orientation_.reset();
   watch_ = InputWatch(GST_ELEMENT(element_));
   stream_seqnum_ = GST_SEQNUM_INVALID;
@@ -60,7 +55,7 @@ void SceneFilter::apply(SceneControls::Changes& changes) {
     }
     analyser_ = std::move(changes.analyser);
     meta_writer_ = MetaWriter(analyser_->result().scenes);
-    controls_.publish_labels(analyser_->result().scenes);
+    publish_labels();
   }
   configure();
   if (changes.accept_view) {
@@ -100,7 +95,7 @@ void SceneFilter::restart() {
   analyser_->restart();
   timer_.restart();
   decided_models_.clear();
-  controls_.publish_labels(analyser_->result().scenes);
+  publish_labels();
   tell_followers([](Follower& follower) { follower.on_restart(); });
 }
 
@@ -202,12 +197,17 @@ bool SceneFilter::should_drop(Status status) const {
          (status == Status::kCorrupt || (status == Status::kUnsupported && format_.is_jpeg));
 }
 
+void SceneFilter::publish_labels() {
+  if (controls_.set_labels(analyser_->result().scenes)) {
+    g_object_notify(G_OBJECT(element_), "labels");
+  }
+}
+
 void SceneFilter::announce_changes(const Result& result) {
   if (std::none_of(result.scenes.begin(), result.scenes.end(), std::mem_fn(&Scene::changed))) {
     return;
   }
-  controls_.publish_labels(result.scenes);
-  g_object_notify(G_OBJECT(element_), "labels");
+  publish_labels();
 
   bool cut = false;
   for (const Scene& scene : result.scenes) {

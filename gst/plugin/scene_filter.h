@@ -26,7 +26,7 @@ class SceneFilter {
   SceneControls& controls() { return controls_; }
   void on_upstream_event(GstEvent* event);
 
-  void start();  // throws Error
+  void start();  // throws Error; stop() follows all the same
   void stop();
   void on_serialized_event(GstEvent* event);
   // The buffer is writable, though its memory need not be.
@@ -39,6 +39,7 @@ class SceneFilter {
   void restart();
   const Result& analyse(GstBuffer* buffer);
   bool should_drop(Status status) const;
+  void publish_labels();
   void announce_changes(const Result& result);
   void post_message(const Scene& scene);
   void request_key_unit();

@@ -270,13 +270,14 @@ std::string clip(const std::string& name, int frames) {
 TEST(Footage, DayThenNightGivesTwoMessagesAsMjpegAndAsRawVideo) {
   SKIP_WITHOUT_DATA();
   SKIP_WITHOUT_ELEMENT("avdec_h264");
-  const int frames = g_getenv("LDOSCENE_WHOLE_CLIPS") ? -1 : 60;
-  // As one stream, so that the tracker has to find the change by itself.
-  const Launch run("concat name=both" + clip("dashcam-country-day.mp4", frames) + "! both." +
-                   clip("dashcam-city-night.mp4", frames) +
-                   "! both. both. ! identity "
-                   "single-segment=true ! ldoscene models=light ! jpegenc ! ldoscene models=light");
-  EXPECT_EQ(run.messages.labels, (Texts{"day", "day", "night", "night"}));
+  // The first analyser sees two streams. The multipart demuxer makes one of them, in which the
+  // other two have to find the change by themselves.
+  const Launch run(
+      "concat name=both" + clip("dashcam-country-day.mp4", 40) + "! both." +
+      clip("dashcam-city-night.mp4", 60) +
+      "! both. both. ! ldoscene models=light ! jpegenc ! multipartmux ! multipartdemux ! "
+      "ldoscene models=light ! jpegdec ! ldoscene models=light");
+  EXPECT_EQ(run.messages.labels, (Texts{"day", "day", "day", "night", "night", "night"}));
 }
 
 TEST(Footage, ABrightInfraredPictureIsNotDay) {

@@ -232,6 +232,18 @@ TEST(KeyUnits, AreRequestedOnAChangeButNotOnTheFirstDecision) {
   EXPECT_TRUE(pull_key_unit_events(rig).empty());
 }
 
+TEST(Properties, TheLabelsAreNotifiedOfEachChangeAndRestart) {
+  Rig rig;
+  int notified = 0;
+  const auto count = +[](GstElement*, GParamSpec*, int* counter) { ++*counter; };
+  g_signal_connect(rig.element(), "notify::labels", G_CALLBACK(count), &notified);
+  rig.play(stripes_jpeg(kDown), 1);
+  EXPECT_EQ(notified, 1);
+  rig.flush();
+  rig.flush();
+  EXPECT_EQ(notified, 2);
+}
+
 TEST(Properties, SkippedFramesCarryTheLastDecision) {
   Rig rig("interval=1000000000");
   rig.see(stripes_jpeg(kAcross));
