@@ -3,65 +3,143 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ldoscene {
+namespace {
+
+using Seconds = std::chrono::duration<float>;
+
+// Times, as multiples of the smoothing.
+constexpr float kFirstWait = 0.35F;
+constexpr float kLongestStep = 0.9F;  // so a cut takes three frames, however far apart they are
+constexpr float kScoreMemory = 0.5F;
+constexpr float kUsualMemory = 10;
+
+// Leads of one label over another, as log odds.
+constexpr float kLeastLead = 0.2F;  // 55 to 45
+constexpr float kFirstHurdle = 1;   // 73 to 27, against a decision made from a glimpse
+constexpr float kClearLead = 3;     // 95 to 5
+constexpr float kJump = 3.5F;       // traffic and people move the odds by less
+constexpr float kLargestPull = 2;   // of one frame on the slow mean
+constexpr float kHurdleDecay = kClearLead / 3600;  // a second
+
+constexpr float kLeastScore = 1e-4F;
+
+float bounded_log(float score) { return std::log(std::max(score, kLeastScore)); }
+
+}  // namespace
 
 Tracker::Tracker(size_t label_count) : candidates_(label_count + 1) {}
 
-void Tracker::set_smoothing(Time smoothing) {
-  smoothing_ = std::chrono::duration<float>(smoothing).count();
-}
-
-int Tracker::best() const {
-  const auto by_score = [](const Candidate& a, const Candidate& b) { return a.score < b.score; };
-  return static_cast<int>(std::max_element(candidates_.begin(), candidates_.end(), by_score) -
-                          candidates_.begin());
-}
+void Tracker::set_smoothing(Time smoothing) { smoothing_ = Seconds(smoothing).count(); }
 
 void Tracker::update(std::span<const float> scores, Time time) {
-  const float elapsed = std::chrono::duration<float>(time - latest_.value_or(time)).count();
-  const float step = smoothing_ > 0 ? std::clamp(elapsed / smoothing_, 0.0F, 0.9F) : 1;
-  const float weight = latest_ && smoothing_ > 0 ? 1 - std::exp(-2 * step) : 1;
-  latest_ = time;
-  age_ += step;
-  for (int i = 0; i <= blank(); ++i) {
-    const float score = i == blank() ? scores.empty() : scores.empty() ? 0 : scores[i];
-    candidates_[i].score += weight * (score - candidates_[i].score);
-    candidates_[i].log_score = std::log(std::max(score, 1e-4F));
+  const std::optional<Time> before = std::exchange(updated_at_, time);
+  if (smoothing_ <= 0) {
+    take(scores, 1);
+    label_ = kUnknown;
+    decide();
+    return;
   }
-  if (label_ == kUnknown || smoothing_ == 0) {
-    if (age_ >= 0.35F) {
-      label_ = best();
+  if (!before) {
+    take(scores, 1);
+    return;
+  }
+  const float seconds = std::max(Seconds(time - *before).count(), 0.0F);
+  const float step = std::min(seconds / smoothing_, kLongestStep);
+  const float weight = 1 - std::exp(-step / kScoreMemory);
+  if (label_ == kUnknown) {
+    // The very first frame counts for no more than the others.
+    waited_ += step;
+    take(scores, step > 0 ? std::max(weight, step / (waited_ + step)) : 0);
+    if (waited_ >= kFirstWait) {
+      decide();
     }
     return;
   }
-  bool switches = false;
-  for (Candidate& candidate : candidates_) {
-    const float lead = candidate.log_score - candidates_[label_].log_score;
-    const float rate = std::clamp(lead - 1, -1.0F, 1.0F);
-    candidate.evidence = std::max(0.0F, candidate.evidence + step * std::min(rate, candidate.rate));
-    candidate.rate = rate;
-    switches |= candidate.evidence >= 1;
+  take(scores, weight);
+  follow_cut(step);
+  follow_drift(step, seconds);
+}
+
+void Tracker::take(std::span<const float> scores, float weight) {
+  const auto take_one = [weight](Candidate& candidate, float score) {
+    candidate.score = std::lerp(candidate.score, score, weight);
+    // Denormal numbers, which a long run of zeros would reach, are slow.
+    candidate.score = candidate.score < 1e-20F ? 0 : candidate.score;
+    candidate.latest = bounded_log(score);
+  };
+  for (int i = 0; i < blank(); ++i) {
+    take_one(candidates_[i], scores.empty() ? 0 : scores[i]);
   }
-  if (switches) {
-    label_ = best();
+  take_one(candidates_.back(), scores.empty() ? 1 : 0);
+}
+
+// A cumulative sum of the time in the lead. The time between two frames counts only if both lead,
+// so a burst never seems longer than it was, whatever frames are dropped around it.
+void Tracker::follow_cut(float step) {
+  const Candidate& held = candidates_[label_];
+  bool is_cut = false;
+  for (Candidate& rival : candidates_) {
+    const float needed = std::clamp(rival.usual - held.usual + kJump, kLeastLead, kClearLead);
+    const bool led = std::exchange(rival.leads, rival.latest - held.latest >= needed);
+    rival.lead_time = std::max(0.0F, rival.lead_time + (led && rival.leads ? step : -step));
+    is_cut |= rival.lead_time >= 0.999F;
+  }
+  if (is_cut) {
     for (Candidate& candidate : candidates_) {
-      candidate.evidence = candidate.rate = 0;
+      candidate.usual = candidate.latest;
     }
+    switch_to(best(&Candidate::score, label_), kClearLead);
   }
 }
 
+// The slow mean must swing by kClearLead from the best that it has been for the held label. That
+// outlasts both noise at dusk and the effect of a profile that the last change set off.
+void Tracker::follow_drift(float step, float seconds) {
+  for (Candidate& candidate : candidates_) {
+    const float pull = std::clamp(candidate.latest - candidate.usual, -kLargestPull, kLargestPull);
+    candidate.usual += pull * step / kUsualMemory;
+  }
+  const int rival = best(&Candidate::usual, label_);
+  const float lead = candidates_[rival].usual - candidates_[label_].usual;
+  hurdle_ = std::max(kLeastLead, std::min(hurdle_ - seconds * kHurdleDecay, kClearLead + lead));
+  if (lead >= hurdle_ && best(&Candidate::score) == rival) {
+    switch_to(rival, kClearLead);
+  }
+}
+
+void Tracker::switch_to(int label, float hurdle) {
+  label_ = label;
+  hurdle_ = hurdle;
+  for (Candidate& candidate : candidates_) {
+    candidate.leads = false;
+    candidate.lead_time = 0;
+  }
+}
+
+int Tracker::best(float Candidate::*measure, int except) const {
+  int best = except == 0 ? 1 : 0;
+  for (int i = 0; i <= blank(); ++i) {
+    best = i != except && candidates_[i].*measure > candidates_[best].*measure ? i : best;
+  }
+  return best;
+}
+
 void Tracker::decide() {
-  if (label_ == kUnknown && latest_) {
-    label_ = best();
+  if (label_ == kUnknown && updated_at_) {
+    for (Candidate& candidate : candidates_) {
+      candidate.usual = bounded_log(candidate.score);
+    }
+    switch_to(best(&Candidate::score), kFirstHurdle);
   }
 }
 
 void Tracker::restart() {
-  std::fill(candidates_.begin(), candidates_.end(), Candidate{});
+  updated_at_.reset();
+  waited_ = 0;
   label_ = kUnknown;
-  latest_.reset();
-  age_ = 0;
 }
 
 void Tracker::scores(std::span<float> scores) const {

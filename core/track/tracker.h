@@ -10,16 +10,18 @@
 
 namespace ldoscene {
 
+// A label changes in one of two ways: by a cut, where the scores jump and stay, or by a drift,
+// where their slow mean swings well over to another label.
 class Tracker {
  public:
   explicit Tracker(size_t label_count);
 
-  // How long a clear change must last before the label follows it; zero follows every frame.
+  // How long a cut must last before the label follows it; zero follows every frame.
   void set_smoothing(Time smoothing);
 
   // `scores` holds one probability a label, or is empty for a picture with nothing to go by.
   void update(std::span<const float> scores, Time time);
-  // Makes the first decision now, if it is still awaited and there has been a frame.
+  // The first decision waits for a few frames. This makes it now, if there has been one.
   void decide();
   void restart();
 
@@ -30,20 +32,26 @@ class Tracker {
  private:
   // One for each label, and a last one for "nothing to go by".
   struct Candidate {
-    float score = 0;
-    float log_score = 0;
-    float rate = 0;
-    float evidence = 0;
+    float score = 0;     // smoothed
+    float latest = 0;    // the log of the latest frame's score
+    float usual = 0;     // the slow mean of that
+    bool leads = false;  // in the latest frame, and by enough for a cut
+    float lead_time = 0;
   };
 
   int blank() const { return static_cast<int>(candidates_.size()) - 1; }
-  int best() const;
+  int best(float Candidate::*measure, int except = kUnknown) const;
+  void take(std::span<const float> scores, float weight);
+  void follow_cut(float step);
+  void follow_drift(float step, float seconds);
+  void switch_to(int label, float hurdle);
 
   std::vector<Candidate> candidates_;
   float smoothing_ = 0;  // seconds
+  std::optional<Time> updated_at_;
+  float waited_ = 0;  // for the first decision
   int label_ = kUnknown;
-  std::optional<Time> latest_;
-  float age_ = 0;
+  float hurdle_ = 0;  // the lead that a drift needs
 };
 
 }  // namespace ldoscene

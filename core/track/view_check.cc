@@ -12,13 +12,15 @@ namespace {
 constexpr float kFixedSteadiness = 0.6F;  // below this the camera itself is on the move
 
 // Alignments, as alignment() gives them.
-constexpr float kSteady = 0.14F;
+constexpr float kSteady = 0.2F;        // a road ahead of a car gives up to 0.15
+constexpr float kStillSteady = 0.12F;  // for a camera known to be fixed, as in a noisy night
 constexpr float kAligned = 0.07F;
+constexpr float kAlignedShare = 0.18F;  // of the view's alignment with itself, if that is more
 constexpr float kAlignedInNewLight = 0.02F;
 
 // Shares of the blocks.
 constexpr float kBareShare = 0.04F;  // a dark country road still has 10% with structure
-constexpr float kHiddenShare = 0.6F;
+constexpr float kHiddenShare = 0.5F;
 constexpr float kWhollyHiddenShare = 0.8F;
 
 // Correlations of the layout.
@@ -30,9 +32,9 @@ constexpr float kBurntOut = 230;  // grey levels
 
 // Losses of energy, as powers of two. Blur is noticed from about a pixel of the picture.
 constexpr float kHiddenLoss = 3;
-constexpr float kDetailLossForGain = 2.3F;
-constexpr float kDetailLossForStructure = 1.7F;
-constexpr float kDetailLossInNewLight = 0.8F;  // more: infrared focuses less well
+constexpr float kDetailLossForGain = 2;
+constexpr float kDetailLossForStructure = 1.4F;
+constexpr float kDetailLossInNewLight = 1.1F;  // more: infrared focuses less well
 
 bool is_bare(const Look& look) {
   const auto structured = std::ranges::count_if(
@@ -135,16 +137,18 @@ ViewCheck check_view(const Look& now, const LearntView& view, bool was_moved) {
   const Look& usual = view.recent;
   const bool bare = is_bare(now);
   const float recent_alignment = alignment(now.orientations, usual.orientations);
-  const auto verdict = [&](ViewState state) {
-    return ViewCheck{state, recent_alignment >= kSteady};
-  };
+  const bool fixed = view.is_learnt() && view.steadiness >= kFixedSteadiness;
+  const bool is_steady = recent_alignment >= (fixed ? kStillSteady : kSteady);
+  const auto verdict = [&](ViewState state) { return ViewCheck{state, is_steady}; };
   if (!view.is_learnt()) {
     return verdict(bare ? ViewState::kCovered : ViewState::kNormal);
   }
 
-  const bool fixed = view.steadiness >= kFixedSteadiness;
   const bool new_light = is_new_light(now, usual);
-  const float needed = new_light ? kAlignedInNewLight : kAligned;
+  const float needed =
+      new_light
+          ? kAlignedInNewLight
+          : std::max(kAligned, kAlignedShare * alignment(usual.orientations, usual.orientations));
   const auto lines_up = [&](float least) {
     return recent_alignment >= least || alignment(now.orientations, view.lasting) >= least;
   };
@@ -160,8 +164,7 @@ ViewCheck check_view(const Look& now, const LearntView& view, bool was_moved) {
   } else if (fixed && layout.correlation < kSameLayout) {
     // A cover leaves the rest of the view as it was.
     const float hidden = hidden_share(now, usual);
-    if ((hidden > kHiddenShare && recent_alignment >= kSteady) ||
-        (hidden > kWhollyHiddenShare && !was_moved)) {
+    if ((hidden > kHiddenShare && is_steady) || (hidden > kWhollyHiddenShare && !was_moved)) {
       return verdict(ViewState::kCovered);
     }
   }

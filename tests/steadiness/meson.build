@@ -1,0 +1,14 @@
+# Optimised, unlike other test code: it makes thousands of frames.
+steadiness_deps = [support_dep, plugin_dep, gst_app_dep]
+steadiness_lib = static_library('steadiness',
+  files('effects.cc', 'footage.cc', 'scored_footage.cc', 'sequences.cc', 'smoothers.cc',
+        'view_trials.cc'),
+  dependencies: steadiness_deps)
+
+test('steadiness',
+  executable('steadiness-tests', 'steadiness_test.cc', link_with: steadiness_lib,
+    dependencies: [steadiness_deps, gtest_dep], override_options: test_options),
+  env: test_env, suite: 'steadiness', protocol: 'gtest', timeout: 600)
+
+executable('steadiness-benchmark', 'benchmark.cc', link_with: steadiness_lib,
+  dependencies: steadiness_deps, override_options: test_options)
