@@ -13,7 +13,8 @@ constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
 
 constexpr const char* kSourcesHelp =
-    "Folders of LABEL/ folders, which hold stills or clips; or tables with a path column";
+    "A folder of LABEL/ folders, which hold stills or clips;\nor a table with a path and a label "
+    "column";
 
 CLI::Option* add_choice(CLI::App& app, const std::string& name, std::string& value,
                         const std::vector<std::string>& choices, const std::string& help) {
@@ -53,8 +54,7 @@ void add_switch(CLI::App& app, const std::string& name, std::optional<bool>& val
   app.add_flag_callback(
       "--" + name, [&value] { value = true; }, help);
   app.add_flag_callback(
-         "--no-" + name, [&value] { value = false; }, "Or not")
-      ->excludes("--" + name);
+      "--no-" + name, [&value] { value = false; }, "Do not");
 }
 
 void add_measure(CLI::App& app, Measure& measure) {
@@ -91,7 +91,7 @@ void add_histogram_options(CLI::App& app, MethodOptions& method) {
              "What gives a block's angle (default energies)");
   add_count(app, "--bins", method.bins, 2, kMaxBins, "Orientation bins (default 32)");
   app.add_option("--threshold", method.threshold,
-                 "Drop blocks below this share of the largest energy (default 0.003)")
+                 "Least block energy, against the largest (default 0.003)")
       ->option_text("SHARE");
   add_switch(app, "centred-bins", method.centred_bins, "Centre bins on 0 and 90 degrees (default)");
 }
@@ -103,11 +103,12 @@ void add_tf_idf(CLI::App& app, MethodOptions& method) {
 void add_learning_options(CLI::App& app, MethodOptions& method, SamplingOptions& sampling) {
   app.option_defaults()->group("Learning");
   add_choice(app, "--descriptor", method.descriptor, {"gist", "gist-full", "ldo"},
-             "gist (the default); a finer, slower gist; or the paper's histogram");
+             "gist (the default), a finer gist, or the paper's histogram");
   add_count(app, "--copies", sampling.copies, 0, 1000,
             "Augmented copies of each picture (default: automatic; 0 for ldo)");
   app.add_flag("--fair", sampling.fair,
-               "Crop, resize and re-encode each picture, so no file betrays its label");
+               "Crop, resize and re-encode each picture first,\nso that nothing about a file "
+               "betrays its label");
   add_choice(app, "--rule", method.rule, {"softmax", "one-against-all"},
              "How three or more labels compete (default softmax)");
   app.add_option("--seed", sampling.seed, "Results repeat for a seed (default 1)")
@@ -158,6 +159,8 @@ void add_train(CLI::App& app, TrainOptions& options) {
                    "Label blank pictures too, where darkness or fog is a label");
   command.add_flag("--relight", options.sampling.relight,
                    "Let some augmented copies simulate night and infrared light");
+  command.add_flag("--look-down", options.sampling.look_down,
+                   "Let some copies show only the ground, as a high camera sees it");
   add_set_options(command, options.set);
   add_learning_options(command, options.method, options.sampling);
   command.callback([&] { train_command(options); });

@@ -28,3 +28,7 @@ tool = executable('ldoscene', tool_sources,
   dependencies: [learn_dep, plugin_dep, cli11_dep, gst_app_dep, plot_dep],
   override_options: get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [],
   install: true)
+
+install_man('ldoscene.1')
+install_data('ldoscene.bash', rename: 'ldoscene',
+             install_dir: get_option('datadir') / 'bash-completion/completions')

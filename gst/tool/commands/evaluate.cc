@@ -29,8 +29,8 @@ void evaluate_model(const EvaluateOptions& options) {
     wanted.columns = {model->name, kLabelColumn};
   }
   const LabelledSet set = read_labelled_set(wanted);
-  if (set.other_files > 0) {
-    warn("files left out, as the model lacks their labels: " + std::to_string(set.other_files));
+  if (!set.other_labels.empty()) {
+    warn("left out, as the model has no such label: " + joined(set.other_labels, ", "));
   }
 
   std::vector<Analyser> analysers;

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "learn/parallel.h"
 #include "tool/input/video_reader.h"
 #include "tool/text.h"
 
@@ -14,6 +15,7 @@ namespace {
 // Neighbouring frames teach nothing new, and a long clip must not drown the others.
 constexpr Time kLeastSpacing = std::chrono::milliseconds(200);
 constexpr int64_t kMaxFrames = 32;
+constexpr int64_t kKeptPerWorker = 2;
 
 Time length_of(const std::filesystem::path& clip) {
   VideoReader reader(clip);
@@ -46,6 +48,10 @@ class ClipSampler {
     }
     while (next_ <= index) {
       decode_next();
+      // Only the other workers can still be waiting for frames that were passed over.
+      ahead_.erase(
+          ahead_.begin(),
+          ahead_.lower_bound(next_ - kKeptPerWorker * static_cast<int64_t>(worker_count())));
     }
     const auto taken = ahead_.extract(index);
     if (const Error* error = std::get_if<Error>(&taken.mapped())) {

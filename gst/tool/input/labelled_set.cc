@@ -131,11 +131,24 @@ std::vector<std::string> labels_of(const std::vector<LabelledFile>& files) {
   return labels;
 }
 
+// Neither a clip's frames nor a still that is listed twice may lie on both sides of a split.
+void group_clips_and_repeats(std::vector<LabelledFile>& files) {
+  std::map<std::string_view, int> listings;
+  for (const LabelledFile& file : files) {
+    ++listings[file.media.path.native()];
+  }
+  for (LabelledFile& file : files) {
+    if (file.group.empty() &&
+        (file.media.kind == MediaKind::kVideo || listings[file.media.path.native()] > 1)) {
+      file.group = file.media.path;
+    }
+  }
+}
+
 std::vector<Example> examples_of(const LabelledFile& file) {
   const fs::path& path = file.media.path;
-  const bool is_clip = file.media.kind == MediaKind::kVideo;
   std::vector<Example> examples(1);
-  if (is_clip) {
+  if (file.media.kind == MediaKind::kVideo) {
     examples = clip_examples(path);
   } else {
     examples[0].name = path;
@@ -143,7 +156,7 @@ std::vector<Example> examples_of(const LabelledFile& file) {
   }
   for (Example& example : examples) {
     example.label = file.label_index;
-    example.group = is_clip && file.group.empty() ? path.string() : file.group;
+    example.group = file.group;
   }
   return examples;
 }
@@ -184,8 +197,10 @@ LabelledSet read_labelled_set(const SetOptions& options) {
   for (int index = 0; index < std::ssize(set.labels); ++index) {
     indices.emplace(folded(set.labels[index]), index);
   }
-  set.other_files = std::erase_if(
-      files, [&](const LabelledFile& file) { return !indices.contains(folded(file.label)); });
+  const auto is_other = [&](const std::string& label) { return !indices.contains(folded(label)); };
+  std::copy_if(found_labels.begin(), found_labels.end(), std::back_inserter(set.other_labels),
+               is_other);
+  std::erase_if(files, [&](const LabelledFile& file) { return is_other(file.label); });
   if (files.empty()) {
     throw Error(found_labels.empty() ? "no row of the table has both a path and a label"
                                      : "no file is labelled " + joined(set.labels, " or ") +
@@ -195,6 +210,7 @@ LabelledSet read_labelled_set(const SetOptions& options) {
   for (LabelledFile& file : files) {
     file.label_index = indices.at(folded(file.label));
   }
+  group_clips_and_repeats(files);
   set.examples = examples_of(files);
   return set;
 }

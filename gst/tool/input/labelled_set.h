@@ -28,7 +28,7 @@ struct SetOptions {
 struct LabelledSet {
   std::vector<std::string> labels;
   std::vector<Example> examples;
-  size_t other_files = 0;  // left out, as their labels were not among those to keep
+  std::vector<std::string> other_labels{};  // found, but not among those to keep
 };
 
 // Labels that differ only in letter case are one. Warns of each clip that cannot be opened.

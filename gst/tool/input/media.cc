@@ -20,8 +20,10 @@ namespace {
 constexpr size_t kMaxJpegBytes = size_t{256} << 20;
 constexpr size_t kTypeFindBytes = 16384;
 
-constexpr std::array kJpegExtensions{"jpg", "jpeg", "jpe", "jfif"};
-constexpr std::array kJpegStreamExtensions{"mjpg", "mjpeg"};
+constexpr std::array kStillExtensions{"jpg", "jpeg", "png",  "bmp",  "gif",
+                                      "tif", "tiff", "webp", "heic", "avif"};
+constexpr std::array kVideoExtensions{"avi",  "mp4", "m4v",  "mov",  "mkv",
+                                      "webm", "mpg", "mjpg", "mjpeg"};
 constexpr std::array kContainerTypes{"application/ogg", "application/mxf", "application/x-3gp",
                                      "application/x-yuv4mpeg", "multipart/x-mixed-replace"};
 // What macOS archives, Synology servers and Windows hide by other means than a dot.
@@ -31,24 +33,23 @@ bool is_one_of(std::string_view text, const auto& list) {
   return std::find(list.begin(), list.end(), text) != list.end();
 }
 
-MediaKind kind_of_type(const Owned<GstCaps>& caps) {
-  if (!caps) {
+MediaKind kind_of_content(const fs::path& file) {
+  std::array<char, kTypeFindBytes> head{};
+  const auto size = std::ifstream(file, std::ios::binary).read(head.data(), head.size()).gcount();
+  start_gstreamer();
+  GstTypeFindProbability probability = GST_TYPE_FIND_NONE;
+  const Owned<GstCaps> caps(gst_type_find_helper_for_data(
+      nullptr, reinterpret_cast<const guint8*>(head.data()), size, &probability));
+  if (!caps || probability < GST_TYPE_FIND_POSSIBLE) {
     return MediaKind::kOther;
   }
   const std::string_view type = gst_structure_get_name(gst_caps_get_structure(caps.get(), 0));
   if (type.starts_with("video/") || is_one_of(type, kContainerTypes)) {
     return MediaKind::kVideo;
   }
-  return type.starts_with("image/") ? MediaKind::kStill : MediaKind::kOther;
-}
-
-Owned<GstCaps> type_of_content(const fs::path& file) {
-  std::array<char, kTypeFindBytes> head{};
-  const auto size = std::ifstream(file, std::ios::binary).read(head.data(), head.size()).gcount();
-  GstTypeFindProbability probability = GST_TYPE_FIND_NONE;
-  Owned<GstCaps> caps(gst_type_find_helper_for_data(
-      nullptr, reinterpret_cast<const guint8*>(head.data()), size, &probability));
-  return probability >= GST_TYPE_FIND_POSSIBLE ? std::move(caps) : nullptr;
+  // Drawings and icons, such as this tool's own plots, are no photographs.
+  const bool is_drawing = type.starts_with("image/svg") || type == "image/x-icon";
+  return type.starts_with("image/") && !is_drawing ? MediaKind::kStill : MediaKind::kOther;
 }
 
 // `ancestors` keeps a link to a folder above from being followed for ever.
@@ -76,22 +77,13 @@ void add_media_files(const fs::path& folder, std::vector<fs::path> ancestors,
 
 MediaKind kind_of(const fs::path& file) {
   const std::string extension = extension_of(file);
-  if (is_one_of(extension, kJpegExtensions)) {
-    return MediaKind::kStill;
-  }
-  if (is_one_of(extension, kJpegStreamExtensions)) {
+  if (is_one_of(extension, kVideoExtensions)) {
     return MediaKind::kVideo;
   }
-  if (starts_as_jpeg(file)) {
+  if (is_one_of(extension, kStillExtensions) || starts_as_jpeg(file)) {
     return MediaKind::kStill;
   }
-  start_gstreamer();
-  const MediaKind kind = kind_of_type(type_of_content(file));
-  if (kind != MediaKind::kOther || extension.empty()) {
-    return kind;
-  }
-  return kind_of_type(
-      Owned<GstCaps>(gst_type_find_helper_for_extension(nullptr, extension.c_str())));
+  return kind_of_content(file);
 }
 
 std::vector<fs::path> visible_entries(const fs::path& folder) {

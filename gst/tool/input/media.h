@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 enum class MediaKind { kStill, kVideo, kOther };
 
-// By the content, and failing that by the extension, so that a damaged file is not taken for a
-// stray one.
+// A common extension decides, so that a damaged file is not taken for a stray one. Any other file
+// goes by its content.
 MediaKind kind_of(const fs::path& file);
 
 struct MediaFile {

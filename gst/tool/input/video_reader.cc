@@ -15,8 +15,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time kFallbackPeriod = 40ms;
-// Nearer than this, decoding on is quicker than a seek, or the seek would not get any further.
-constexpr Time kSeekDistance = 20s;
+// A seek decodes from the keyframe before its goal, so it pays only over a longer way than that.
+constexpr Time kSeekDistance = 5s;
 constexpr Time kPollTime = 20ms;
 constexpr int kMaxPolls = 60s / kPollTime;
 
@@ -29,8 +29,8 @@ void link_to_sink(GstElement* decoder, GstPad* pad, gpointer sink) {
   if (gst_pad_is_linked(sink_pad.get())) {
     return;
   }
-  const Owned<GstCaps> caps(gst_pad_query_caps(pad, nullptr));
-  if (!gst_caps_is_empty(caps.get()) && StreamFormat(caps.get()).is_jpeg) {
+  const Owned<GstCaps> jpeg(gst_caps_new_empty_simple("image/jpeg"));
+  if (gst_caps_can_intersect(Owned<GstCaps>(gst_pad_query_caps(pad, nullptr)).get(), jpeg.get())) {
     gst_pad_link(pad, sink_pad.get());
     return;
   }
@@ -70,20 +70,21 @@ std::optional<Orientation> tagged_orientation(GstElement* sink) {
 }
 
 // The error for a missing decoder does not name it, but a message before it does.
-void throw_if_failed(GstBus* bus) {
+std::string pop_error(GstBus* bus) {
   constexpr auto kTypes = static_cast<GstMessageType>(GST_MESSAGE_ERROR | GST_MESSAGE_ELEMENT);
   std::string missing;
   while (const Owned<GstMessage> message{gst_bus_pop_filtered(bus, kTypes)}) {
     if (GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR) {
       GError* error = nullptr;
       gst_message_parse_error(message.get(), &error, nullptr);
-      throw Error(Owned<GError>(error)->message + missing);
+      return Owned<GError>(error)->message + missing;
     }
     if (gst_message_has_name(message.get(), "missing-plugin")) {
       const char* name = gst_structure_get_string(gst_message_get_structure(message.get()), "name");
       missing += name != nullptr ? std::string(" Wanted: ") + name + "." : "";
     }
   }
+  return "";
 }
 
 std::optional<Time> valid(GstClockTime time) {
@@ -131,16 +132,17 @@ VideoReader::VideoReader(const std::filesystem::path& file) {
 Owned<GstSample> VideoReader::pull() {
   auto* sink = GST_APP_SINK(sink_.get());
   const Owned<GstBus> bus(gst_element_get_bus(pipeline_.get()));
-  for (int poll = 0; poll < kMaxPolls; ++poll) {
+  for (int poll = 1; failure_.empty(); ++poll) {
     if (GstSample* sample = gst_app_sink_try_pull_sample(sink, kPollTime.count())) {
       return Owned<GstSample>(sample);
     }
-    throw_if_failed(bus.get());
-    if (gst_app_sink_is_eos(sink)) {
+    const bool has_ended = gst_app_sink_is_eos(sink);
+    failure_ = poll < kMaxPolls ? pop_error(bus.get()) : "no frame came for a minute";
+    if (has_ended && failure_.empty()) {
       return nullptr;
     }
   }
-  throw Error("no frame came for a minute");
+  throw Error(failure_);
 }
 
 std::optional<VideoFrame> VideoReader::read() {
@@ -174,14 +176,11 @@ std::optional<VideoFrame> VideoReader::next() {
 }
 
 Image VideoReader::frame_at(Time time) {
-  constexpr auto kToKeyframe =
-      static_cast<GstSeekFlags>(GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_KEY_UNIT);
-  if (time - latest_.end > kSeekDistance &&
-      gst_element_seek_simple(pipeline_.get(), GST_FORMAT_TIME, kToKeyframe, time.count())) {
-    read();
-  } else {
-    while (time > Time(0) && latest_.end <= time && read()) {
-    }
+  constexpr auto kFlags = static_cast<GstSeekFlags>(GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE);
+  if (time - latest_.end > kSeekDistance && duration()) {
+    gst_element_seek_simple(pipeline_.get(), GST_FORMAT_TIME, kFlags, time.count());
+  }
+  while (latest_.start < time && latest_.end <= time && read()) {
   }
   require_read(latest_.status);
   return latest_.image;

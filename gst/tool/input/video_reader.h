@@ -30,8 +30,7 @@ class VideoReader {
   // None after the last frame.
   std::optional<VideoFrame> next();
 
-  // The frame that shows at `time`, or else the last one. Times rise from call to call. Far ahead,
-  // the keyframe before it stands in.
+  // The frame that shows at `time`, or else the last one. Times rise from call to call.
   Image frame_at(Time time);
 
   // None if the file does not say.
@@ -50,6 +49,7 @@ class VideoReader {
   Owned<GstCaps> caps_;
   StreamFormat format_;
   std::optional<Orientation> orientation_;
+  std::string failure_;  // once the pipeline has failed
   FrameClock clock_;
   VideoFrame latest_;
   bool latest_is_new_ = false;  // next() has yet to return it
