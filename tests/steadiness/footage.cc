@@ -1,67 +1,47 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "steadiness/footage.h"
 
-#include <gst/app/gstappsink.h>
-
 #include <algorithm>
-#include <fstream>
-#include <sstream>
+#include <cmath>
 
-#include "plugin/mapped_frame.h"
+#include "model/files.h"
+#include "picture/frame_reader.h"
+#include "tool/input/table.h"
+#include "tool/input/video_reader.h"
 
 namespace ldoscene::test {
 namespace {
 
-std::vector<std::string> cells_of(const std::string& line) {
-  std::vector<std::string> cells;
-  std::istringstream stream(line);
-  for (std::string cell; std::getline(stream, cell, '\t');) {
-    cells.push_back(cell);
-  }
-  return cells;
-}
-
-void run(const std::filesystem::path& path, const std::string& filters, double seconds,
-         const std::function<void(const Frame&, double)>& take) {
-  gst_init(nullptr, nullptr);
-  const std::string description =
-      "filesrc name=file ! decodebin ! " + filters + " ! appsink name=out sync=false max-buffers=4";
-  const Owned<GstElement> pipeline(gst_parse_launch(description.c_str(), nullptr));
-  const Owned<GstElement> file(gst_bin_get_by_name(GST_BIN(pipeline.get()), "file"));
-  const Owned<GstElement> out(gst_bin_get_by_name(GST_BIN(pipeline.get()), "out"));
-  g_object_set(file.get(), "location", path.c_str(), nullptr);
-  gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
-  std::optional<GstClockTime> start;
-  while (const Owned<GstSample> sample{
-      gst_app_sink_try_pull_sample(GST_APP_SINK(out.get()), 120 * GST_SECOND)}) {
-    GstBuffer* buffer = gst_sample_get_buffer(sample.get());
-    start = start.value_or(GST_BUFFER_PTS(buffer));
-    const double second = static_cast<double>(GST_BUFFER_PTS(buffer) - *start) / GST_SECOND;
-    if (second >= seconds) {
-      break;
+// The chroma has one value a block, which is more than any model reads.
+Pixels pixels_of(const Picture& picture) {
+  const auto level = [](float value) {
+    return static_cast<uint8_t>(std::clamp(std::lrint(value), 0L, 255L));
+  };
+  Pixels pixels = flat_pixels(picture.luma.size(), 0);
+  for (int y = 0; y < pixels.size.height; ++y) {
+    for (int x = 0; x < pixels.size.width; ++x) {
+      uint8_t* pixel = pixels.at(x, y);
+      pixel[0] = level(picture.luma.row(y)[x]);
+      pixel[1] = level(128 + picture.cb.row(y / kBlockSize)[x / kBlockSize]);
+      pixel[2] = level(128 + picture.cr.row(y / kBlockSize)[x / kBlockSize]);
     }
-    take(MappedFrame(buffer, StreamFormat(gst_sample_get_caps(sample.get()))).frame(), second);
   }
-  gst_element_set_state(pipeline.get(), GST_STATE_NULL);
-  if (!start) {
-    throw Error("cannot decode " + path.string());
-  }
+  return pixels;
 }
 
 }  // namespace
 
 std::vector<Row> read_table(const std::filesystem::path& name) {
+  constexpr size_t kLargestTable = 1 << 24;
+  if (data_folder().empty()) {
+    return {};
+  }
+  const Table table(read_whole_file(data_folder() / name, kLargestTable), "path");
   std::vector<Row> rows;
-  std::ifstream file(data_folder().empty() ? "" : data_folder() / name);
-  std::string line;
-  std::getline(file, line);
-  const std::vector<std::string> columns = cells_of(line);
-  while (std::getline(file, line)) {
-    std::vector<std::string> cells = cells_of(line);
-    cells.resize(columns.size());
+  for (const Table::Row& cells : table.rows()) {
     Row& row = rows.emplace_back();
-    for (size_t i = 0; i < columns.size(); ++i) {
-      row[columns[i]] = cells[i];
+    for (size_t i = 0; i < cells.size(); ++i) {
+      row[table.header()[i]] = cells[i];
     }
   }
   return rows;
@@ -96,25 +76,24 @@ Clip clip_named(const std::string& name) {
 
 void decode(const std::filesystem::path& path, double seconds,
             const std::function<void(const Frame&, double)>& take) {
-  run(path, "video/x-raw", seconds, take);
+  VideoReader reader(path);
+  for (auto frame = reader.next(); frame && frame->start < at_second(seconds);
+       frame = reader.next()) {
+    take(frame->image.frame, std::chrono::duration<double>(frame->start).count());
+  }
 }
 
 std::vector<Pixels> load_frames(const std::filesystem::path& path, Size size, int rate,
                                 double seconds) {
-  const std::string thinning =
-      path.extension() == ".jpg"
-          ? ""
-          : "videorate ! video/x-raw,framerate=" + std::to_string(rate) + "/1 ! ";
-  const std::string filters = thinning +
-                              "videoconvertscale method=bilinear2 add-borders=false ! "
-                              "video/x-raw,format=v308,width=" +
-                              std::to_string(size.width) + ",height=" + std::to_string(size.height);
+  FrameReader reader;
+  Picture picture(size);
   std::vector<Pixels> frames;
-  run(path, filters, seconds, [&](const Frame& frame, double) {
-    const Component& packed = std::get<RawFrame>(frame.data).components[0];
-    Pixels& pixels = frames.emplace_back(flat_pixels(size, 0));
-    for (int y = 0; y < size.height; ++y) {
-      std::copy_n(packed.data + y * packed.row_stride, 3 * size.width, pixels.at(0, y));
+  decode(path, seconds, [&](const Frame& frame, double second) {
+    while (static_cast<double>(frames.size()) <= second * rate + 0.01) {
+      if (reader.read(frame, {&picture, 1}) != Status::kOk) {
+        throw Error("cannot read a frame of " + path.string());
+      }
+      frames.push_back(pixels_of(picture));
     }
   });
   return frames;

@@ -17,7 +17,7 @@ inline Time at_second(double seconds) {
 
 using Row = std::map<std::string, std::string>;  // by the names of the columns
 
-// A table with tabs between its cells, in the data folder; empty without that folder.
+// A table in the data folder; empty without that folder.
 std::vector<Row> read_table(const std::filesystem::path& name);
 
 struct Clip {
