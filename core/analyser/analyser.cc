@@ -249,7 +249,7 @@ void Analyser::continue_from(const Analyser& previous) {
 
 bool Analyser::is_due(Time time) const {
   const State& state = *state_;
-  return !state.last_analysed ||
+  return !state.last_analysed || time < *state.last_analysed ||
          time - *state.last_analysed >= state.settings.interval - kTimestampRounding;
 }
 

@@ -78,7 +78,8 @@ class Analyser {
   // Whether the interval has passed, so that a frame at `time` is worth reading.
   bool is_due(Time time) const;
 
-  // Results last until the next call. Times never step back.
+  // Results last until the next call. Only the differences of times count, and a step back
+  // counts as no time.
   const Result& analyse(const Frame& frame, Time time);
   // For a frame that is not read: the last decision, marked with the reason.
   const Result& pass(Status reason, Time time);

@@ -31,10 +31,10 @@ void ViewMonitor::configure(const Settings& settings) {
 }
 
 void ViewMonitor::update(const Picture& picture, Time time) {
-  if (looked_at_ && time - *looked_at_ < kLookInterval) {
+  if (looked_at_ && time >= *looked_at_ && time - *looked_at_ < kLookInterval) {
     return;
   }
-  const float seconds = Seconds(looked_at_ ? time - *looked_at_ : kLookInterval).count();
+  const float seconds = Seconds(std::max(time - looked_at_.value_or(time), kLookInterval)).count();
   take_look(picture, transform_, look_);
   const ViewCheck check = check_view(look_, view_, label_ == ViewState::kMoved);
   latest_state_ = check.state;

@@ -78,8 +78,7 @@ Pixels noisy(Pixels pixels, double deviation, uint32_t seed) {
     uint8_t* samples = &pixels.samples[start];
     const size_t count = std::min(kRun, pixels.samples.size() - start);
     for (size_t i = 0; i < count; ++i) {
-      samples[i] = static_cast<uint8_t>(std::clamp(
-          static_cast<int>(static_cast<float>(samples[i]) + scale * noise[i] + 0.5F), 0, 255));
+      samples[i] = level(static_cast<float>(samples[i]) + scale * noise[i]);
     }
   }
   return pixels;

@@ -177,6 +177,16 @@ TEST_F(AnalyserTest, RestartForgetsTheDecisionAndTheTime) {
   EXPECT_EQ(scene.previous_label, kUnknown);
 }
 
+TEST_F(AnalyserTest, CarriesOnWhenTheClockIsSetBack) {
+  Analyser analyser(model_file("m.json") + ",view");
+  now_ = 1h;
+  play(analyser, upright_, 1s);
+  now_ = {};
+  EXPECT_EQ(play(analyser, grey_, 4s), 1);
+  const Scene& view = analyser.result().scenes[1];
+  EXPECT_STREQ(view.label_name(view.label), "covered");
+}
+
 TEST_F(AnalyserTest, ContinuesWithTheModelsThatStay) {
   Analyser first(model_file("stays.json") + "," + model_file("retrained.json") + ",view");
   play(first, upright_, 6s);
