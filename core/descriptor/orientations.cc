@@ -101,9 +101,10 @@ namespace {
 
 // A block whose samples deviate by two grey levels.
 constexpr float kFaintestEdge = 4.0F * kBlockArea;
-// Noise spreads its variance evenly over the coefficients. A scene puts far more than this many
-// times the mean into one of them, nearly always DC.
-constexpr double kLeastConcentration = 5;
+// Noise spreads its variance evenly over the coefficients, and a scene puts much of it into one,
+// nearly always DC. Against the mean, the largest was up to 7.1 for enlarged and compressed noise,
+// and at least 8.6 in 7,600 photographs and camera frames.
+constexpr double kLeastConcentration = 7.5;
 
 }  // namespace
 

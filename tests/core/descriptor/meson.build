@@ -1,1 +1,1 @@
-core_test_sources += files()
+core_test_sources += files('describer_test.cc', 'ldo_test.cc')

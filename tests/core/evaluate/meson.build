@@ -1,1 +1,1 @@
-learn_test_sources += files()
+learn_test_sources += files('neighbours_test.cc', 'protocols_test.cc')

@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from fixtures import ToolTest, make_clip, make_stills
+
+ROWS = [(f"set/{label}/{n}.jpg", label, f"camera {n // 2}")
+        for label in ("flat", "upright") for n in range(6)]
+
+
+def table(rows, header=("path", "label", "group"), between="\t", end="\n"):
+    return "".join(between.join(row) + end for row in [header, *rows])
+
+
+class Training(ToolTest):
+    def test_two_clips_become_a_model_that_a_pipeline_uses(self):
+        make_clip("clips/Küche/a.avi", ["flat"])
+        make_clip("clips/2nd floor/b.MP4", ["upright"], "x264enc ! mp4mux")
+        self.assertIn("Cannot estimate", self.tool("train -o my.json clips").stdout)
+        make_clip("both.avi", ["upright", "flat"])
+        messages = subprocess.run(
+            "gst-launch-1.0 -m filesrc location=both.avi ! avidemux ! ldoscene models=my.json ! "
+            "fakesink".split(), capture_output=True, text=True, check=True).stdout
+        self.assertRegex(messages, r"(?s) label=\(string\)\"2nd.* label=\(string\)\"K")
+        self.assertEqual(messages.count("model=(string)my"), 2)
+
+    def test_a_long_clip_is_sampled_from_end_to_end(self):
+        for name, encoder in (("a.avi", "jpegenc ! avimux"), ("b.mkv", "x264enc ! matroskamux")):
+            with self.subTest(name):
+                make_clip(f"{name}.d/flat/{name}", ["flat", "upright"], encoder, rate="1/10")
+                self.train()
+                [report] = self.lines(f"evaluate --model my.json {name}.d")
+                self.assertEqual(report["confusion"]["flat"],
+                                 {"flat": 16, "upright": 16, "unknown": 0})
+
+    def test_clips_and_camera_folders_are_held_out_whole(self):
+        for label in ("flat", "upright"):
+            make_clip(f"cameras/{label}/clip.avi", [label])
+            for camera in ("north", "south"):
+                make_stills(f"cameras/{label}/{camera}", label, 3)
+        report = self.tool("train --descriptor ldo -o my.json cameras").stdout
+        self.assertIn("Expect 100.0% right, by holding out 4 ", report)
+        self.assertNotIn("flatter", report)
+        self.assertIn("flatter", self.tool("train --descriptor ldo -o my.json set").stdout)
+
+    def test_a_seed_repeats_on_any_number_of_cores(self):
+        first = self.train("--copies 3 set")
+        self.assertNotEqual(self.train("--copies 3 --seed 2 set")["weights"], first["weights"])
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        self.assertEqual(self.train("--copies 3 set"), first)
+
+    def test_options_reach_the_model_file(self):
+        default = self.train("set --name door --note", "place=the hall")
+        self.assertEqual((default["name"], default["descriptor"]["kind"]), ("door", "gist"))
+        self.assertEqual(default["training"]["place"], "the hall")
+        self.assertNotEqual(default["training"]["augmented-copies"], "0")
+
+        native = self.train("--blocks NATIVE --bins 9 set")
+        self.assertEqual([native["descriptor"][key] for key in ("kind", "native-blocks", "bins")],
+                         ["ldo", True, 9])
+        self.assertEqual(native["training"]["augmented-copies"], "0")
+
+        paper = self.train("--paper-settings --labels upright,flat set")
+        keys = ("native-blocks", "signed-sums", "threshold", "centred-bins", "square-root")
+        self.assertEqual([paper["descriptor"][key] for key in keys],
+                         [True, True, 0.1, False, False])
+        self.assertEqual((len(paper["descriptor"]["idf"]), paper["rule"], paper["labels"]),
+                         (32, "one-against-all", ["upright", "flat"]))
+
+    def test_an_unreadable_picture_is_named_and_the_rest_train(self):
+        Path("set/flat/bad.jpg").write_bytes(b"\xff\xd8")
+        done = self.tool("train --descriptor ldo -o my.json set")
+        self.assertEqual(done.stderr, "ldoscene: set/flat/bad.jpg: the picture is corrupt\n")
+
+    def test_a_failed_run_names_its_cause_and_keeps_the_old_model(self):
+        Path("my.json").write_text("old")
+        Path("bad/broken").mkdir(parents=True)
+        Path("bad/broken/0.jpg").write_bytes(b"\xff\xd8")
+        for words, cause in {"set/flat": "one for each label", "nowhere": "nowhere",
+                             "--labels flat set": "labels", "--labels flat,round set": '"round"',
+                             "--descriptor ldo set bad": "bad/broken/0.jpg",
+                             "--blocks native --descriptor gist set": "--descriptor ldo",
+                             "--threshold 10 set": "below 1", "--name 2x set": "a letter first",
+                             "--merge all=flat,rond set": '"rond"'}.items():
+            with self.subTest(words):
+                self.assert_refused("train -o my.json " + words, cause)
+        self.assertEqual(Path("my.json").read_text(), "old")
+        self.assert_refused("train -o nowhere/my.json set", "cannot write")
+
+
+class Tables(ToolTest):
+    def train_on(self, text, *more):
+        Path("labels.txt").write_bytes(text.encode())
+        return self.train("--descriptor ldo labels.txt", *more)
+
+    def test_a_table_reads_the_same_however_it_was_saved(self):
+        clean = self.train_on(table(ROWS))
+        shutil.copy(ROWS[0][0], 'a, "b".jpg')
+        quoted = [[f'"{cell}"' for cell in row] for row in ROWS]
+        quoted[0][0] = '"a, ""b"".jpg"'
+        for name, text in {
+            "windows": "\ufeff" + table(ROWS, end="\r\n").replace("/", "\\"),
+            "commas": table(quoted, between=",", end="\r"),
+            "semicolons": "Doors, 2nd floor\n\n" + table(ROWS, between=" ; ", end=";;\n;;\n"),
+            "letter case": table([(ROWS[0][0], "FLAT", "Camera 0"), *ROWS[1:]],
+                                 header=("Path", "LABEL\u00a0", "Group")).rstrip(),
+            "blank label": table([*ROWS, ("missing.jpg", "", "")]),
+        }.items():
+            with self.subTest(name):
+                self.assertEqual(self.train_on(text), clean)
+
+    def test_test_rows_are_evaluated_and_never_trained_on(self):
+        rows = [(path, label, "Test" if "5" in path else "train") for path, label, _ in ROWS]
+        model = self.train_on(table(rows, header=("path", "my", "use")), "--column", "my")
+        self.assertEqual(model["training"]["pictures"], "flat: 5, upright: 5")
+        for option, count in {"": 1, "--rows train": 5, "--rows all": 6}.items():
+            [report] = self.lines(f"evaluate --model my.json {option} labels.txt")
+            self.assertEqual(report["confusion"]["flat"]["flat"], count)
+
+    def test_a_repeated_row_is_held_out_with_its_twin(self):
+        Path("twice.tsv").write_text(table([row[:2] for row in ROWS] * 2, header=("path", "label")))
+        self.assertIn("holding out 12 ",
+                      self.tool("train --descriptor ldo -o my.json twice.tsv").stdout)
+
+    def test_a_bad_table_names_its_fault(self):
+        for text, cause in {b"file\tlabel\n": '"path"', b"path\tlight\n": "one of path, light",
+                            b"path,label\na,b\na,b,c\n": "line 3", b"path,label\n": "no row",
+                            b"path,label,Label\n": "two columns",
+                            table(ROWS).encode("utf-16"): "UTF-8"}.items():
+            with self.subTest(cause):
+                Path("bad.csv").write_bytes(text)
+                self.assert_refused("train -o my.json bad.csv", cause)
+        self.assert_refused("train -o bad.csv bad.csv", "one of the inputs")
+
+
+if __name__ == "__main__":
+    unittest.main()
