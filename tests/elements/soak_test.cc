@@ -171,7 +171,7 @@ void meddle(GstElement* element, std::mt19937& random) {
   g_signal_emit_by_name(element, "accept-view");
 }
 
-TEST(Threads, TheElementCanStartAndStopWhileUpstreamKeepsPushing) {
+TEST(Soak, TheElementCanStartAndStopWhileUpstreamKeepsPushing) {
   Rig rig;
   std::atomic<int> analysed = 0;
   const std::jthread upstream([&](const std::stop_token& stop) {
