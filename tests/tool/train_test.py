@@ -109,6 +109,8 @@ class Tables(ToolTest):
             "semicolons": "Doors, 2nd floor\n\n" + table(ROWS, between=" ; ", end=";;\n;;\n"),
             "letter case": table([(ROWS[0][0], "FLAT", "Camera 0"), *ROWS[1:]],
                                  header=("Path", "LABEL\u00a0", "Group")).rstrip(),
+            "notes": table([(*row, note) for row, note in zip(ROWS, ['"a\nb"', '"c', 'd" e'] * 4)],
+                           header=("path", "label", "group", "notes")),
             "blank label": table([*ROWS, ("missing.jpg", "", "")]),
         }.items():
             with self.subTest(name):
@@ -129,7 +131,7 @@ class Tables(ToolTest):
 
     def test_a_bad_table_names_its_fault(self):
         for text, cause in {b"file\tlabel\n": '"path"', b"path\tlight\n": "one of path, light",
-                            b"path,label\na,b\na,b,c\n": "line 3", b"path,label\n": "no row",
+                            b"path,label\na,b\na,b,c\n": "row 3", b"path,label\n": "no row",
                             b"path,label,Label\n": "two columns",
                             table(ROWS).encode("utf-16"): "UTF-8"}.items():
             with self.subTest(cause):

@@ -17,7 +17,6 @@
 namespace ldoscene {
 namespace {
 
-constexpr size_t kMaxJpegBytes = size_t{256} << 20;
 constexpr size_t kTypeFindBytes = 16384;
 
 constexpr std::array kStillExtensions{"jpg", "jpeg", "png",  "bmp",  "gif",
@@ -114,11 +113,11 @@ std::vector<MediaFile> media_files(const fs::path& folder_or_file) {
 
 Image load_still(const fs::path& file) {
   if (starts_as_jpeg(file)) {
-    const auto bytes = std::make_shared<const std::string>(read_whole_file(file, kMaxJpegBytes));
+    const auto bytes = std::make_shared<const std::string>(read_whole_file(file, kMaxStillBytes));
     const JpegFrame jpeg{{reinterpret_cast<const uint8_t*>(bytes->data()), bytes->size()}};
     return {.frame = {.data = jpeg}, .owner = bytes};
   }
-  return VideoReader(file).frame_at(Time(0));
+  return VideoReader(file, VideoReader::Feed::kWhole).frame_at(Time(0));
 }
 
 }  // namespace ldoscene

@@ -24,11 +24,11 @@ class RowReader {
       : rest_(text), cell_ends_{separator, '\n', '\r'} {}
 
   bool at_end() const { return rest_.empty(); }
-  int line() const { return line_; }  // of the latest row
+  int rows_read() const { return rows_read_; }
 
   // Blank cells at the end are left off.
   Table::Row next_row() {
-    line_ += 1;
+    ++rows_read_;
     Table::Row row;
     do {
       row.push_back(next_cell());
@@ -54,28 +54,41 @@ class RowReader {
     return taken;
   }
 
-  // No path or label spans lines, so a quote that is not closed on its line is plain text.
-  std::string next_cell() {
+  void skip_spaces() {
     while (skip(' ')) {
     }
-    const std::string_view start = rest_;
+  }
+
+  // None unless quotes enclose the whole cell.
+  std::optional<std::string> take_quoted() {
     std::string cell;
-    while (skip('"')) {
-      cell += take_until("\"\n\r");
+    for (bool opened = skip('"'); opened; opened = skip('"')) {
+      cell += take_until("\"");
       if (!skip('"')) {
-        rest_ = start;
-        cell.clear();
-        break;
+        return std::nullopt;
       }
-      cell += rest_.starts_with('"') ? "\"" : "";
+      if (!rest_.starts_with('"')) {
+        skip_spaces();
+        return take_until(cell_ends_).empty() ? std::optional(cell) : std::nullopt;
+      }
+      cell += '"';
     }
-    cell += take_until(cell_ends_);
-    return trimmed(cell);
+    return std::nullopt;
+  }
+
+  std::string next_cell() {
+    skip_spaces();
+    const std::string_view start = rest_;
+    if (const auto quoted = take_quoted()) {
+      return trimmed(*quoted);
+    }
+    rest_ = start;
+    return trimmed(take_until(cell_ends_));
   }
 
   std::string_view rest_;
   std::string cell_ends_;  // the separator first
-  int line_ = 0;
+  int rows_read_ = 0;
 };
 
 // A reader that has just passed the header.
@@ -83,7 +96,7 @@ RowReader find_header(std::string_view text, std::string_view key_column, Table:
   const auto is_key = [&](const std::string& cell) { return folded(cell) == key_column; };
   for (const char separator : kSeparators) {
     RowReader reader(text, separator);
-    while (reader.line() < kMaxTitleRows) {
+    while (reader.rows_read() < kMaxTitleRows) {
       header = reader.next_row();
       if (header.size() <= kMaxColumns && std::any_of(header.begin(), header.end(), is_key)) {
         return reader;
@@ -104,7 +117,7 @@ Table::Table(std::string_view text, std::string_view key_column) {
   for (RowReader reader = find_header(text, key_column, header_); !reader.at_end();) {
     Row row = reader.next_row();
     if (row.size() > header_.size()) {
-      throw Error("line " + std::to_string(reader.line()) +
+      throw Error("row " + std::to_string(reader.rows_read()) +
                   " has more cells than the header; put quotes around a cell that holds the "
                   "separator");
     }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "plugin/raw_formats.h"
 #include "tool/input/gstreamer.h"
@@ -20,6 +21,11 @@ constexpr Time kSeekDistance = 5s;
 constexpr Time kPollTime = 20ms;
 constexpr int kMaxPolls = 60s / kPollTime;
 
+constexpr const char* kNoPicture = "it holds no picture";
+
+constexpr const char* kDecoder =
+    "decodebin name=decoder expose-all-streams=false caps=\"image/jpeg;video/x-raw(ANY)\" "
+    "videoconvert name=converter ";
 constexpr const char* kSink = "appsink name=sink sync=false max-buffers=2 enable-last-sample=false";
 
 // videoconvert passes on untouched whatever the core can read, but it does not take JPEG.
@@ -39,12 +45,17 @@ void link_to_sink(GstElement* decoder, GstPad* pad, gpointer sink) {
   gst_element_link_pads(decoder, GST_PAD_NAME(pad), converter.get(), "sink");
 }
 
-GstElement* new_pipeline(const std::filesystem::path& file) {
-  const std::string description =
-      starts_as_jpeg(file)
-          ? std::string("filesrc name=source ! jpegparse ! ") + kSink
-          : std::string("filesrc name=source ! decodebin name=decoder expose-all-streams=false ") +
-                "caps=\"image/jpeg;video/x-raw(ANY)\" videoconvert name=converter " + kSink;
+GstElement* new_pipeline(const std::filesystem::path& file, VideoReader::Feed feed) {
+  // The queue keeps decodebin from pulling blocks of a size of its own.
+  std::string description = "filesrc name=source ! ";
+  if (feed == VideoReader::Feed::kWhole) {
+    std::error_code error;
+    const auto size =
+        std::clamp<uintmax_t>(std::filesystem::file_size(file, error), 1, kMaxStillBytes);
+    description = "filesrc name=source blocksize=" + std::to_string(size) + " ! queue ! ";
+  }
+  description += starts_as_jpeg(file) ? "jpegparse ! " : kDecoder;
+  description += kSink;
   GError* raw_error = nullptr;
   GstElement* pipeline =
       gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &raw_error);
@@ -75,9 +86,13 @@ std::string pop_error(GstBus* bus) {
   std::string missing;
   while (const Owned<GstMessage> message{gst_bus_pop_filtered(bus, kTypes)}) {
     if (GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR) {
-      GError* error = nullptr;
-      gst_message_parse_error(message.get(), &error, nullptr);
-      return Owned<GError>(error)->message + missing;
+      GError* raw_error = nullptr;
+      gst_message_parse_error(message.get(), &raw_error, nullptr);
+      const Owned<GError> error(raw_error);
+      const bool has_only_other_streams =
+          missing.empty() &&
+          g_error_matches(error.get(), GST_CORE_ERROR, GST_CORE_ERROR_MISSING_PLUGIN);
+      return has_only_other_streams ? kNoPicture : error->message + missing;
     }
     if (gst_message_has_name(message.get(), "missing-plugin")) {
       const char* name = gst_structure_get_string(gst_message_get_structure(message.get()), "name");
@@ -105,12 +120,12 @@ void VideoReader::StopPipeline::operator()(GstElement* pipeline) const {
   gst_object_unref(pipeline);
 }
 
-VideoReader::VideoReader(const std::filesystem::path& file) {
+VideoReader::VideoReader(const std::filesystem::path& file, Feed feed) {
   if (!std::ifstream(file)) {
     throw Error(std::generic_category().message(errno));
   }
   start_gstreamer();
-  pipeline_.reset(new_pipeline(file));
+  pipeline_.reset(new_pipeline(file, feed));
   const auto element = [&](const char* name) {
     return Owned<GstElement>(gst_bin_get_by_name(GST_BIN(pipeline_.get()), name));
   };
@@ -124,7 +139,7 @@ VideoReader::VideoReader(const std::filesystem::path& file) {
 
   latest_is_new_ = read().has_value();
   if (!latest_is_new_) {
-    throw Error("it holds no picture");
+    throw Error(kNoPicture);
   }
 }
 

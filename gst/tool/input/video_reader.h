@@ -13,6 +13,8 @@
 
 namespace ldoscene {
 
+inline constexpr size_t kMaxStillBytes = size_t{256} << 20;
+
 bool starts_as_jpeg(const std::filesystem::path& file);
 
 struct VideoFrame {
@@ -25,7 +27,10 @@ struct VideoFrame {
 // Every function throws an Error that gives the cause alone.
 class VideoReader {
  public:
-  explicit VideoReader(const std::filesystem::path& file);
+  // Some decoders of stills, such as BMP's and TIFF's, need the whole file in one buffer.
+  enum class Feed { kInBlocks, kWhole };
+
+  explicit VideoReader(const std::filesystem::path& file, Feed feed = Feed::kInBlocks);
 
   // None after the last frame.
   std::optional<VideoFrame> next();
