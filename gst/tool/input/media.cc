@@ -117,7 +117,7 @@ Image load_still(const fs::path& file) {
     const JpegFrame jpeg{{reinterpret_cast<const uint8_t*>(bytes->data()), bytes->size()}};
     return {.frame = {.data = jpeg}, .owner = bytes};
   }
-  return VideoReader(file, VideoReader::Feed::kWhole).frame_at(Time(0));
+  return VideoReader(file).frame_at(Time(0));
 }
 
 }  // namespace ldoscene

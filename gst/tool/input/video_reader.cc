@@ -9,6 +9,7 @@
 
 #include "plugin/raw_formats.h"
 #include "tool/input/gstreamer.h"
+#include "tool/text.h"
 
 namespace ldoscene {
 namespace {
@@ -45,10 +46,10 @@ void link_to_sink(GstElement* decoder, GstPad* pad, gpointer sink) {
   gst_element_link_pads(decoder, GST_PAD_NAME(pad), converter.get(), "sink");
 }
 
-GstElement* new_pipeline(const std::filesystem::path& file, VideoReader::Feed feed) {
-  // The queue keeps decodebin from pulling blocks of a size of its own.
+GstElement* new_pipeline(const std::filesystem::path& file) {
   std::string description = "filesrc name=source ! ";
-  if (feed == VideoReader::Feed::kWhole) {
+  // These decoders need the whole file in one buffer. The queue keeps decodebin from pulling less.
+  if (const std::string type = extension_of(file); type == "bmp" || type.starts_with("tif")) {
     std::error_code error;
     const auto size =
         std::clamp<uintmax_t>(std::filesystem::file_size(file, error), 1, kMaxStillBytes);
@@ -120,12 +121,12 @@ void VideoReader::StopPipeline::operator()(GstElement* pipeline) const {
   gst_object_unref(pipeline);
 }
 
-VideoReader::VideoReader(const std::filesystem::path& file, Feed feed) {
+VideoReader::VideoReader(const std::filesystem::path& file) {
   if (!std::ifstream(file)) {
     throw Error(std::generic_category().message(errno));
   }
   start_gstreamer();
-  pipeline_.reset(new_pipeline(file, feed));
+  pipeline_.reset(new_pipeline(file));
   const auto element = [&](const char* name) {
     return Owned<GstElement>(gst_bin_get_by_name(GST_BIN(pipeline_.get()), name));
   };

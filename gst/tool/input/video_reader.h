@@ -27,10 +27,7 @@ struct VideoFrame {
 // Every function throws an Error that gives the cause alone.
 class VideoReader {
  public:
-  // Some decoders of stills, such as BMP's and TIFF's, need the whole file in one buffer.
-  enum class Feed { kInBlocks, kWhole };
-
-  explicit VideoReader(const std::filesystem::path& file, Feed feed = Feed::kInBlocks);
+  explicit VideoReader(const std::filesystem::path& file);
 
   // None after the last frame.
   std::optional<VideoFrame> next();
