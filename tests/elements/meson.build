@@ -1,7 +1,10 @@
+quark_table_source = files('quark_table.cc')
+
 element_tests = executable('element-tests',
   'camera_test.cc',
   'element_test.cc',
   'fixtures.cc',
+  quark_table_source,
   'raw_test.cc',
   'rig.cc',
   'soak_test.cc',

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// GLib abandons its first table of quarks on purpose once that is full. Its stack trace stops at
+// g_malloc, so a suppression would hide every leak of GLib memory; this excuses the one block.
+#ifdef __SANITIZE_ADDRESS__
+
+#include <sanitizer/lsan_interface.h>
+
+#include <cstddef>
+
+namespace {
+
+constexpr size_t kQuarkTableBytes = 2048 * sizeof(char*);
+
+// Shared libraries, GLib among them, are initialised before this is.
+bool program_started = false;
+__attribute__((constructor)) void note_start() { program_started = true; }
+
+}  // namespace
+
+extern "C" void __sanitizer_malloc_hook(const volatile void* block, size_t size) {
+  if (!program_started && size == kQuarkTableBytes) {
+    __lsan_ignore_object(const_cast<const void*>(block));
+  }
+}
+
+#endif
