@@ -15,11 +15,6 @@ else
   add_project_arguments('-DHWY_DISABLED_TARGETS=HWY_SSSE3', language: 'cpp')
 endif
 
-if get_option('fuzzers')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
-  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
-endif
-
 threads_dep = dependency('threads')
 jpeg_dep = dependency('libjpeg', include_type: 'system')
 highway_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system')
@@ -45,6 +40,7 @@ build_tool = (eigen_dep.found() and lbfgs_dep.found() and cli11_dep.found()
 subdir('core')
 if build_plugin
   subdir('gst/plugin')
+  install_subdir('pipelines', install_dir: get_option('datadir') / 'ldoscene')
 endif
 if build_tool
   subdir('gst/tool')

@@ -9,21 +9,30 @@ subdir('model')
 subdir('track')
 subdir('analyser')
 
+core_args = ['-ffunction-sections', '-fdata-sections']
+core_link_args = []
+if get_option('fuzzers')
+  core_args += '-fsanitize=fuzzer-no-link'
+  core_link_args += '-fsanitize=fuzzer-no-link'
+endif
+
 core_lib = static_library('ldoscene', core_sources,
   include_directories: core_include,
   dependencies: core_libraries,
-  cpp_args: ['-ffunction-sections', '-fdata-sections'],
+  cpp_args: core_args,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
   install: true)
 core_dep = declare_dependency(link_with: core_lib, include_directories: core_include,
-                              dependencies: core_libraries)
+                              dependencies: core_libraries, link_args: core_link_args)
 
 subdir('examples')
 
 install_headers('ldoscene/analyser.h', 'ldoscene/frame.h', subdir: 'ldoscene')
-import('pkgconfig').generate(core_lib,
+import('pkgconfig').generate(
+  name: 'ldoscene',
   description: 'Scene classification from 8x8 DCT blocks',
+  libraries: ['-L${libdir}', '-lldoscene', '-pthread'],
   requires: ['libjpeg', 'libhwy'])
 
 # Training and evaluation serve the tool only, and stay out of the plugin.
