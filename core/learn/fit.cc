@@ -21,6 +21,8 @@ constexpr double kSearchTolerance = 1e-2;
 constexpr double kPenalties[] = {0.3, 0.1, 0.03, 0.01, 3e-3, 1e-3, 3e-4, 1e-4};
 constexpr double kLeastGain = 0.01;  // as a share of the held-out loss
 constexpr double kUntunedPenalty = 0.03;
+// A gist has few values for brightness and colour, and some tasks rest on them.
+constexpr double kToneEmphasis = 3;
 
 void require_every_label(const Model& model, std::span<const Sample> samples) {
   std::vector<bool> seen(model.labels.size());
@@ -36,17 +38,22 @@ void require_every_label(const Model& model, std::span<const Sample> samples) {
   }
 }
 
-// The cross-validation of one penalty.
+// The cross-validation of one setting.
 struct Trial {
   double penalty = 0;
+  double tone_emphasis = 1;
   std::vector<Logistic::Solution> solutions;  // one a fold
   Calibration calibration{};
   std::vector<double> label_rates{};
+
+  bool beats(const Trial& other) const {
+    return calibration.loss < (1 - kLeastGain) * other.calibration.loss;
+  }
 };
 
 // Starts from the trial's solutions, and replaces them.
-void cross_validate(const Model& model, const Logistic& logistic, const Folds& folds,
-                    Trial& trial) {
+Trial cross_validate(const Model& model, const Folds& folds, Trial trial) {
+  const Logistic logistic(model, folds.samples, trial.tone_emphasis);
   const size_t labels = model.labels.size();
   std::vector<float> scores(folds.samples.size() * labels);
   parallel_for(folds.count(), [&](size_t fold, size_t /*worker*/) {
@@ -61,23 +68,42 @@ void cross_validate(const Model& model, const Logistic& logistic, const Folds& f
   });
   trial.calibration = calibrate(folds.samples, scores);
   trial.label_rates = label_rates(folds.samples, scores);
+  return trial;
 }
 
-Trial choose_penalty(const Model& model, const Logistic& logistic, const Folds& folds,
-                     std::span<const double> penalties, const Progress& progress) {
-  Trial best{.solutions = std::vector<Logistic::Solution>(folds.count())};
-  for (size_t step = 0; step < penalties.size(); ++step) {
+Trial choose_setting(const Model& model, const Folds& folds, const Progress& progress) {
+  constexpr size_t kSteps = std::size(kPenalties) + 1;
+  const auto report = [&progress](size_t step) {
     if (progress) {
-      progress("fitting", step, penalties.size());
+      progress("fitting", step, kSteps);
     }
-    Trial trial{.penalty = penalties[step], .solutions = best.solutions};
-    cross_validate(model, logistic, folds, trial);
-    if (step > 0 && trial.calibration.loss > (1 - kLeastGain) * best.calibration.loss) {
+  };
+  Trial best{.solutions = std::vector<Logistic::Solution>(folds.count())};
+  for (size_t step = 0; step < std::size(kPenalties); ++step) {
+    report(step);
+    Trial trial = cross_validate(model, folds, {kPenalties[step], 1, best.solutions});
+    if (step > 0 && !trial.beats(best)) {
       break;
     }
     best = std::move(trial);
   }
+  if (std::holds_alternative<GistSettings>(model.descriptor)) {
+    report(kSteps - 1);
+    Trial trial = cross_validate(model, folds, {best.penalty, kToneEmphasis, best.solutions});
+    if (trial.beats(best)) {
+      best = std::move(trial);
+    }
+  }
+  report(kSteps);
   return best;
+}
+
+Estimate estimate_from(const Trial& trial, const Folds& folds) {
+  const std::vector<double>& rates = trial.label_rates;
+  return {.accuracy = std::reduce(rates.begin(), rates.end()) / static_cast<double>(rates.size()),
+          .label_rates = rates,
+          .folds = static_cast<int>(folds.count()),
+          .groups = folds.groups};
 }
 
 }  // namespace
@@ -94,31 +120,18 @@ Tuning fit_tuned(Model& model, std::span<const Sample> samples, std::optional<do
                  const Progress& progress) {
   require_every_label(model, samples);
   const Folds folds = deal_folds(samples, model.labels.size());
-  const Logistic logistic(model, folds.samples);
-  Tuning tuning{.penalty = penalty.value_or(kUntunedPenalty), .estimate = {}};
-  Logistic::Solution solution;
-  double scale = 1;
+  Trial best{.penalty = penalty.value_or(kUntunedPenalty),
+             .solutions = std::vector<Logistic::Solution>(folds.count())};
+  std::optional<Estimate> estimate;
   if (folds.count() > 1) {
-    const Trial best = choose_penalty(
-        model, logistic, folds,
-        penalty ? std::span(&*penalty, 1) : std::span<const double>(kPenalties), progress);
-    const std::vector<double>& rates = best.label_rates;
-    tuning = {best.penalty, Estimate{.accuracy = std::reduce(rates.begin(), rates.end()) /
-                                                 static_cast<double>(rates.size()),
-                                     .label_rates = rates,
-                                     .folds = static_cast<int>(folds.count()),
-                                     .groups = folds.groups}};
-    solution = best.solutions.front();
-    scale = penalty ? 1 : best.calibration.scale;
+    best = penalty ? cross_validate(model, folds, best) : choose_setting(model, folds, progress);
+    estimate = estimate_from(best, folds);
   }
-  logistic.minimise(
-      {.penalty = tuning.penalty, .tolerance = penalty ? kExactTolerance : kFinalTolerance},
-      solution);
-  logistic.write(solution, scale, model);
-  if (progress) {
-    progress("fitting", 1, 1);
-  }
-  return tuning;
+  const Logistic logistic(model, folds.samples, best.tone_emphasis);
+  Logistic::Solution& solution = best.solutions.front();
+  logistic.minimise({best.penalty, penalty ? kExactTolerance : kFinalTolerance}, solution);
+  logistic.write(solution, penalty ? 1 : best.calibration.scale, model);
+  return {.penalty = best.penalty, .tone_emphasis = best.tone_emphasis, .estimate = estimate};
 }
 
 }  // namespace ldoscene

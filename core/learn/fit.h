@@ -36,6 +36,7 @@ struct Estimate {
 
 struct Tuning {
   double penalty = 0;
+  double tone_emphasis = 1;          // how much more freely brightness and colour are weighed
   std::optional<Estimate> estimate;  // none if some label lies in a single group
 };
 

@@ -153,7 +153,7 @@ double Logistic::State::Objective::evaluate(const double* solution, double* grad
   return loss + options.penalty / 2 * precise.leftCols(width - 1).squaredNorm();
 }
 
-Logistic::Logistic(const Model& model, std::span<const Sample> samples)
+Logistic::Logistic(const Model& model, std::span<const Sample> samples, double tone_emphasis)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.label_count = static_cast<int>(model.labels.size());
@@ -166,6 +166,10 @@ Logistic::Logistic(const Model& model, std::span<const Sample> samples)
   state.mean = all.mean;
   state.inverse_deviation = (moments_of(samples, false).deviation > kLeastDeviation)
                                 .select(all.deviation.max(kLeastDeviation).inverse(), 0);
+  if (tone_emphasis != 1) {
+    const size_t count = tone_value_count(std::get<GistSettings>(model.descriptor));
+    state.inverse_deviation.tail(static_cast<Eigen::Index>(count)) *= tone_emphasis;
+  }
 
   const Row mean = state.mean.cast<float>();
   const Row inverse_deviation = state.inverse_deviation.cast<float>();

@@ -23,8 +23,9 @@ class Logistic {
     size_t held_out_end = 0;
   };
 
-  // `model` gives the labels and the rule.
-  Logistic(const Model& model, std::span<const Sample> samples);
+  // `model` gives the labels, the rule and the descriptor. The brightness and colour values of a
+  // gist get a deviation of `tone_emphasis`, so the penalty bears less on them.
+  Logistic(const Model& model, std::span<const Sample> samples, double tone_emphasis = 1);
   ~Logistic();
 
   // Improves on `solution`. Every label must have a sample that is not held out.

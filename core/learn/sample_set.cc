@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "learn/sample_set.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <map>
-#include <mutex>
 
-#include "learn/augment.h"
-#include "learn/parallel.h"
+#include "learn/augment/augmenter.h"
+#include "learn/progress.h"
 
 namespace ldoscene {
 namespace {
@@ -15,8 +16,9 @@ namespace {
 constexpr size_t kUsualCopiesInAll = 24000;
 constexpr size_t kMostCopies = 32;
 
-constexpr float kNightShare = 0.15F;
-constexpr float kInfraredShare = 0.08F;
+constexpr float kNightShare = 0.09F;
+constexpr float kInfraredShare = 0.04F;
+constexpr float kLookDownShare = 0.35F;
 
 std::vector<int> number_groups(std::span<const Example> examples) {
   std::map<std::string_view, int> first_of_group;
@@ -30,12 +32,22 @@ std::vector<int> number_groups(std::span<const Example> examples) {
   return numbers;
 }
 
+std::optional<int> find_label(std::span<const std::string> labels, const char* name) {
+  for (size_t label = 0; label < labels.size(); ++label) {
+    if (strcasecmp(labels[label].c_str(), name) == 0) {
+      return label;
+    }
+  }
+  return {};
+}
+
 // Describes examples on one thread.
 class Sampler {
  public:
   Sampler(std::span<const std::string> labels, const DescriptorSettings& descriptor,
           const SamplingOptions& options)
-      : labels_(labels),
+      : night_(find_label(labels, "night")),
+        infrared_(find_label(labels, "infrared")),
         options_(options),
         picture_(std::visit([](const auto& settings) { return settings.picture; }, descriptor)),
         index_(describer_.add(descriptor)) {}
@@ -48,11 +60,12 @@ class Sampler {
     const size_t count = described.original.values.size();
     described.copy_values.resize(copies * count);
     for (size_t copy = 0; copy < copies; ++copy) {
-      const Lighting lighting = choose_lighting(example.label, dice);
+      const Staging staging = choose_staging(example.label, dice);
       const auto values = std::span(described.copy_values).subspan(copy * count, count);
-      std::ranges::copy(read(augmenter_.camera_copy(image.frame, picture_, lighting, dice)).values,
+      std::ranges::copy(read(augmenter_.camera_copy(image.frame, picture_, staging, dice)).values,
                         values.begin());
-      described.samples.push_back({values, label_under(lighting, example.label), group, true});
+      described.samples.push_back(
+          {values, label_under(staging.lighting, example.label), group, true});
     }
     return described;
   }
@@ -63,30 +76,28 @@ class Sampler {
     return describer_.description(index_);
   }
 
-  Lighting choose_lighting(int label, Dice& dice) const {
-    if (!options_.relight || labels_[label] == kNightLabel || labels_[label] == kInfraredLabel) {
-      return Lighting::kOwn;
+  Staging choose_staging(int label, Dice& dice) const {
+    Staging staging{.looks_down = options_.look_down && dice.chance(kLookDownShare)};
+    if (label == night_ || label == infrared_) {
+      // A night picture without its colour would pass for an infrared one.
+      staging.lighting = label == night_ && infrared_ ? Lighting::kOwnInColour : Lighting::kOwn;
+    } else if (options_.relight && dice.chance(kNightShare)) {
+      staging.lighting = Lighting::kNight;
+    } else if (options_.relight && dice.chance(kInfraredShare)) {
+      staging.lighting = Lighting::kInfrared;
     }
-    const float draw = dice.between(0, 1);
-    if (draw < kNightShare) {
-      return Lighting::kNight;
-    }
-    return draw < kNightShare + kInfraredShare ? Lighting::kInfrared : Lighting::kOwn;
+    return staging;
   }
 
   int label_under(Lighting lighting, int label) const {
-    if (lighting == Lighting::kOwn) {
-      return label;
+    if (lighting == Lighting::kNight) {
+      return night_.value_or(label);
     }
-    const auto named =
-        std::ranges::find(labels_, lighting == Lighting::kNight ? kNightLabel : kInfraredLabel);
-    return named == labels_.end() ? label : static_cast<int>(named - labels_.begin());
+    return lighting == Lighting::kInfrared ? infrared_.value_or(label) : label;
   }
 
-  static constexpr std::string_view kNightLabel = "night";
-  static constexpr std::string_view kInfraredLabel = "infrared";
-
-  std::span<const std::string> labels_;
+  std::optional<int> night_;  // the labels of those names
+  std::optional<int> infrared_;
   const SamplingOptions& options_;
   Size picture_;
   Augmenter augmenter_;
@@ -105,23 +116,18 @@ std::vector<DescribedExample> describe_examples(std::span<const Example> example
       std::clamp<size_t>(kUsualCopiesInAll / (examples.size() + 1), 1, kMostCopies));
   std::vector<std::optional<Sampler>> samplers(worker_count());
   std::vector<DescribedExample> described(examples.size());
-  std::mutex progress_lock;
-  size_t done = 0;
-  parallel_for(examples.size(), [&](size_t i, size_t worker) {
-    if (!samplers[worker]) {
-      samplers[worker].emplace(labels, descriptor, options);
-    }
-    try {
-      described[i] = samplers[worker]->describe(examples[i], groups[i], copies,
-                                                Dice(options.seed, static_cast<uint32_t>(i)));
-    } catch (const Error& error) {
-      described[i].problem = error.what();
-    }
-    if (options.progress) {
-      const std::lock_guard guard(progress_lock);
-      options.progress("describing", ++done, examples.size());
-    }
-  });
+  parallel_for_with_progress(
+      examples.size(), "describing", options.progress, [&](size_t i, size_t worker) {
+        if (!samplers[worker]) {
+          samplers[worker].emplace(labels, descriptor, options);
+        }
+        try {
+          described[i] = samplers[worker]->describe(examples[i], groups[i], copies,
+                                                    Dice(options.seed, static_cast<uint32_t>(i)));
+        } catch (const Error& error) {
+          described[i].problem = error.what();
+        }
+      });
   return described;
 }
 

@@ -22,6 +22,8 @@ struct SamplingOptions {
   // Some copies show the scene by night or by infrared light. They keep their label, unless there
   // is one named "night" or "infrared" for them.
   bool relight = false;
+  // Some copies show only the ground, as a camera on a pole or a ceiling would see it.
+  bool look_down = false;
   uint32_t seed = 1;
   Progress progress{};
 };

@@ -37,6 +37,10 @@ void write_notes(Training& training, std::span<const Sample> samples, uint32_t s
   model.training["augmented-copies"] = std::to_string(copies);
   model.training["seed"] = std::to_string(seed);
   model.training["penalty"] = to_text(training.tuning.penalty, std::chars_format::general, 3);
+  if (training.tuning.tone_emphasis != 1) {
+    model.training["tone-emphasis"] =
+        to_text(training.tuning.tone_emphasis, std::chars_format::general, 3);
+  }
   if (const auto& estimate = training.tuning.estimate) {
     const auto rate = [&](size_t label) { return percent(estimate->label_rates[label]); };
     model.training["held-out-accuracy"] =

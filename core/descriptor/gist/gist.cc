@@ -19,18 +19,25 @@ constexpr int kCoarsestBlock = kBlockSize << (kScales - 1);
 constexpr int kMinSide = 2 * kCoarsestBlock;
 constexpr int kMaxSide = 1024;
 
-// The texture traits that are pooled by strip and against each other, and those pooled by cell.
+// The texture traits that are pooled by strip and against each other, and those pooled by cell
+// and by level of brightness.
 constexpr int kMainTraits = texture::kLogEnergy + 1;
 constexpr int kCellTraits = texture::kTraits - texture::kLogEnergy;
+constexpr int kLevelTraits = texture::kSlant - texture::kSkew;
 constexpr int kToneCellTraits = tone::kFirstLevel;
 constexpr int kToneStripTraits = tone::kTraits - kToneCellTraits;
+
+// In the units of texture::kLogEnergy, where 0.1 is a factor of e in energy.
+constexpr float kLeastUnevenness = 0.05F;
+constexpr float kLeastContrast = 0.2F;  // a deviation of 1.5 levels
+constexpr float kGreatestLoss = 0.1F;   // white noise loses 0.28
 
 constexpr int triangle(int side) { return side * (side + 1) / 2; }
 
 constexpr size_t kScaleValues = Pooling::kStrips * kMainTraits + Pooling::kCells * kCellTraits +
                                 2 * kMainTraits + triangle(kMainTraits);
-constexpr size_t kToneValues =
-    Pooling::kCells * kToneCellTraits + Pooling::kStrips * kToneStripTraits;
+constexpr size_t kToneValues = Pooling::kCells * kToneCellTraits +
+                               Pooling::kStrips * kToneStripTraits + tone::kLevels * kLevelTraits;
 
 // The lower triangle of the covariance of kCount traits, with their means.
 template <int kCount>
@@ -131,6 +138,8 @@ size_t value_count(const GistSettings& /*settings*/) {
   return kScales * kScaleValues + kToneValues;
 }
 
+size_t tone_value_count(const GistSettings& /*settings*/) { return kToneValues; }
+
 struct Gist::State {
   explicit State(Size picture)
       : scales{Scale(picture, 0), Scale(picture, 1), Scale(picture, 2)},
@@ -150,14 +159,21 @@ struct Gist::State {
     }
     measure_tone(fit_tint({pooling, tones}), tones);
     values = sum_products(tones.rows(0, kToneCellTraits), pooling.cells(), values);
-    sum_products(pooling.strips(), tones.rows(kToneCellTraits, kToneStripTraits), values);
+    values = sum_products(pooling.strips(), tones.rows(kToneCellTraits, kToneStripTraits), values);
+
+    // The detail at each level of brightness, which tells lamps from sky.
+    float* end = sum_products(tones.rows(tone::kFirstLevel, tone::kLevels),
+                              scales[0].traits.rows(texture::kSkew, kLevelTraits), values);
+    const float share = 1 / static_cast<float>(tones.blocks());
+    std::for_each(values, end, [share](float& sum) { sum *= share; });
   }
 
+  // A scene keeps its contrast at a quarter of the size, or has it in some parts only. A flat
+  // picture has none, and noise loses its contrast evenly.
   bool has_structure() const {
-    const Scale& fine = scales.front();
     const Scale& coarse = scales.back();
-    return coarse.log_energy_variance > 0.0025F ||
-           (coarse.log_energy > 0.2F && coarse.log_energy > fine.log_energy - 0.1F);
+    return coarse.log_energy_variance > kLeastUnevenness * kLeastUnevenness ||
+           coarse.log_energy > std::max(kLeastContrast, scales[0].log_energy - kGreatestLoss);
   }
 
   std::array<Scale, kScales> scales;

@@ -19,5 +19,7 @@ inline constexpr GistSettings kFullGist{.picture = {256, 256}};
 // Throws Error, naming the setting that is out of range.
 void validate(const GistSettings& settings);
 size_t value_count(const GistSettings& settings);
+// How many of the values, at their end, describe brightness and colour.
+size_t tone_value_count(const GistSettings& settings);
 
 }  // namespace ldoscene

@@ -15,9 +15,10 @@ using namespace tone;
 using Floats = hn::ScalableTag<float>;
 using FloatVector = hn::Vec<Floats>;
 
-// Directions in the plane of Cb and Cr, 60 degrees apart.
-constexpr float kHueAxes[kHues][2] = {{0, 1},  {0.866F, 0.5F},   {0.866F, -0.5F},
-                                      {0, -1}, {-0.866F, -0.5F}, {-0.866F, 0.5F}};
+// Directions in the plane of Cb and Cr, 45 degrees apart. A hue counts as far as the next one.
+constexpr float kCos45 = 0.707107F;
+constexpr float kHueAxes[kHues][2] = {{0, 1},  {kCos45, kCos45},   {1, 0},  {kCos45, -kCos45},
+                                      {0, -1}, {-kCos45, -kCos45}, {-1, 0}, {-kCos45, kCos45}};
 // In 8-bit levels.
 constexpr float kSaturationSteps[kSaturations] = {1.5F, 4, 10, 25};
 constexpr float kStraySteps[kStrays] = {1.5F, 4, 10};
@@ -50,11 +51,12 @@ void measure_tones(const Tint& tint, BlockTable& table) {
 
     const auto saturation = hn::MulAdd(cb, cb, cr * cr);
     // Strong colours count for little more than moderate ones.
-    const auto hue_scale = one / hn::Sqrt(saturation + hn::Set(d, 0.01F));
+    const auto hue_scale = hn::Set(d, 1 / (1 - kCos45)) / hn::Sqrt(saturation + hn::Set(d, 0.005F));
+    const auto next_hue = hn::Sqrt(saturation) * hn::Set(d, kCos45);
     for (int i = 0; i < kHues; ++i) {
       const auto along =
           hn::MulAdd(cb, hn::Set(d, kHueAxes[i][0]), cr * hn::Set(d, kHueAxes[i][1]));
-      store(kFirstHue + i, hn::ZeroIfNegative(along) * hue_scale);
+      store(kFirstHue + i, hn::ZeroIfNegative(along - next_hue) * hue_scale);
     }
     for (int i = 0; i < kSaturations; ++i) {
       store(kFirstSaturation + i, passes(saturation, kSaturationSteps[i]));

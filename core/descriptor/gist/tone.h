@@ -9,7 +9,7 @@ namespace ldoscene {
 // The rows of a tone table.
 namespace tone {
 inline constexpr int kLevels = 8;
-inline constexpr int kHues = 6;
+inline constexpr int kHues = 8;
 inline constexpr int kSaturations = 4;
 inline constexpr int kStrays = 3;
 

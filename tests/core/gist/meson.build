@@ -1,1 +1,1 @@
-core_test_sources += files()
+core_test_sources += files('gist_test.cc', 'reference.cc')

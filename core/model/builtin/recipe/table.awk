@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # Joins more-labels.tsv, the data folder's labels.tsv and a list of the scenes15 files, in that
-# order, into one table of absolute paths below `data`. Test rows keep the labels they came with.
+# order, into one table of absolute paths below the working folder. Test rows keep the labels they came with.
 
 BEGIN {
   FS = OFS = "\t"
@@ -20,6 +20,15 @@ function in_ranges(number, ranges,    parts, ends, i) {
   return 0
 }
 
+# What is held out together: a whole source, unless it is nearly all that there is of some label.
+function group_of(source, group, path, number) {
+  if (source ~ /^(scenes15|stock|weather)$/) return path
+  if (source ~ /^(sun|cctv-surv)$/) return source "/" group
+  # Neighbouring files show the same person, or come from the same shop.
+  if (source ~ /^(faces|receipts)$/) return source "/" int(number / 20)
+  return source
+}
+
 function print_row(path,    folder, number, line, i) {
   folder = number = path
   sub(/\/[^\/]*$/, "", folder)
@@ -30,10 +39,8 @@ function print_row(path,    folder, number, line, i) {
       row[targets[i]] = labels[i] == "-" ? "" : labels[i]
     }
   }
-  # Neighbouring files of these sources show the same person or come from the same shop.
-  if (row["source"] == "faces" || row["source"] == "receipts") row["group"] = int(number / 20)
-  if (row["group"] != "") row["group"] = row["source"] "/" row["group"]
-  line = data "/" path
+  row["group"] = group_of(row["source"], row["group"], path, number)
+  line = ENVIRON["PWD"] "/" path
   for (i = 1; i <= column_count; i++) line = line OFS row[columns[i]]
   for (i = 0; i < row["repeat"]; i++) print line
   split("", row)

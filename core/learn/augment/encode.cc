@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "learn/encode.h"
+#include "learn/augment/encode.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "learn/augment/augmenter.h"
+
+#include <numbers>
+
+#include "learn/augment/clutter.h"
+#include "learn/augment/encode.h"
+#include "learn/augment/lens.h"
+#include "learn/augment/levels.h"
+#include "learn/augment/relight.h"
+
+namespace ldoscene {
+namespace {
+
+constexpr Size kVideoSizes[] = {{352, 288}, {640, 360}, {640, 480}, {800, 600}, {1280, 720}};
+
+// The reader first reduces any frame to between 0.9 and 1.8 times the picture's side, so larger
+// copies would only cost time.
+int copy_side(int picture_side, Dice& dice) {
+  const float side = dice.factor(0.9F, 2.2F) * static_cast<float>(picture_side);
+  return std::max(round_up(static_cast<int>(side), kBlockSize), 8 * kBlockSize);
+}
+
+void vary_light(Picture& copy, Lighting lighting, Dice& dice) {
+  if (lighting == Lighting::kInfrared) {
+    relight_as_infrared(copy, dice);
+    return;
+  }
+  if (lighting == Lighting::kNight) {
+    relight_as_night(copy, dice);
+    return;
+  }
+  if (dice.chance(0.8F)) {
+    vary_exposure(copy, dice);
+  }
+  if (lighting == Lighting::kOwn && dice.chance(0.15F)) {
+    make_grey(copy);
+  } else if (lighting == Lighting::kOwn && dice.chance(0.06F)) {
+    make_tinted(copy, dice);
+  } else if (dice.chance(0.7F)) {
+    vary_colour(copy, dice);
+  }
+}
+
+// A part of that size, anywhere in the frame below `top`.
+Region anywhere(double width, double height, double top, Dice& dice) {
+  return {.x = (1 - width) * dice.between(0, 1),
+          .y = top + (1 - top - height) * dice.between(0, 1),
+          .width = width,
+          .height = height};
+}
+
+// The two sides are cropped apart, which varies the aspect.
+Region choose_part(bool looks_down, Dice& dice) {
+  const double top = looks_down ? dice.between(0.25F, 0.7F) : 0;
+  const double width = dice.between(looks_down ? 0.5F : 0.75F, 1);
+  const double height = (1 - top) * dice.between(looks_down ? 0.85F : 0.75F, 1);
+  return anywhere(width, height, top, dice);
+}
+
+void vary_view(Picture& copy, bool looks_down, Dice& dice) {
+  if (dice.chance(0.5F)) {
+    mirror(copy);
+  }
+  if (looks_down) {
+    // Straight from above, the ground has no upright.
+    tilt(copy, dice.chance(0.4F) ? std::numbers::pi_v<float> / 2 : 0.25F, dice);
+    if (dice.chance(0.6F)) {
+      add_passers_by(copy, dice);
+    }
+    return;
+  }
+  if (dice.chance(0.25F)) {
+    tilt(copy, 0.1F, dice);
+  }
+  if (dice.chance(0.15F)) {
+    add_bonnet(copy, dice);
+  }
+}
+
+void vary_recording(Picture& copy, Dice& dice) {
+  if (dice.chance(0.6F)) {
+    vary_focus(copy, dice);
+  }
+  if (dice.chance(0.3F)) {
+    add_noise(copy, dice);
+  }
+  if (dice.chance(0.1F)) {
+    add_black_bars(copy, dice);
+  }
+  if (dice.chance(0.2F)) {
+    add_clock(copy, dice);
+  }
+  if (dice.chance(0.4F)) {
+    limit_range(copy);
+  }
+}
+
+}  // namespace
+
+Picture Augmenter::read(Frame frame, const Region& part, Size size) {
+  const Region whole = frame.region;
+  frame.region = {whole.x + whole.width * part.x, whole.y + whole.height * part.y,
+                  whole.width * part.width, whole.height * part.height};
+  Picture picture(size);
+  require_read(reader_.read(frame, {&picture, 1}));
+  return picture;
+}
+
+Image Augmenter::fair_copy(const Frame& frame, Dice& dice) {
+  const double share = dice.between(0.88F, 0.97F);
+  const Size size = kVideoSizes[dice.below(std::size(kVideoSizes))];
+  const Picture copy = read(frame, anywhere(share, share, 0, dice), size);
+  return encode_picture(copy, 50 + dice.below(46));
+}
+
+Image Augmenter::camera_copy(const Frame& frame, Size picture, Staging staging, Dice& dice) {
+  const Size size{copy_side(picture.width, dice), copy_side(picture.height, dice)};
+  Picture copy = read(frame, choose_part(staging.looks_down, dice), size);
+  vary_view(copy, staging.looks_down, dice);
+  vary_light(copy, staging.lighting, dice);
+  vary_recording(copy, dice);
+  // A large frame loses its coding errors when it is reduced, so most copies have few.
+  return encode_picture(copy, 99 - static_cast<int>(dice.factor(1, 60)));
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "learn/augment/clutter.h"
+
+#include "learn/augment/samples.h"
+
+namespace ldoscene {
+namespace {
+
+// Paints a box whose sides are fractions of the picture's.
+void paint(Picture& picture, float left, float top, float right, float bottom, float level) {
+  for (Plane<float>* plane : planes_of(picture)) {
+    const auto x = [plane](float at) { return std::lround(at * plane->width()); };
+    const auto y = [plane](float at) { return std::lround(at * plane->height()); };
+    const float value = plane == &picture.luma ? level : 0;
+    for_box(*plane, x(left), y(top), x(right), y(bottom),
+            [value](float& sample, int, int) { sample = value; });
+  }
+}
+
+// Paints a box with rounded corners about a centre, all in fractions of the plane's sides.
+void paint_rounded(Plane<float>& plane, float x, float y, float width, float height, float level) {
+  const float centre_x = x * plane.width();
+  const float centre_y = y * plane.height();
+  const float reach_x = width * plane.width() / 2;
+  const float reach_y = height * plane.height() / 2;
+  for_box(plane, centre_x - reach_x, centre_y - reach_y, centre_x + reach_x + 1,
+          centre_y + reach_y + 1, [=](float& sample, int column, int row) {
+            const float u = std::abs(column + 0.5F - centre_x) / reach_x;
+            const float v = std::abs(row + 0.5F - centre_y) / reach_y;
+            sample += std::clamp(2 * (1 - u * u * u - v * v * v), 0.0F, 1.0F) * (level - sample);
+          });
+}
+
+}  // namespace
+
+void add_black_bars(Picture& picture, Dice& dice) {
+  const float bar = dice.between(0.02F, 0.13F);
+  if (dice.chance(0.5F)) {
+    paint(picture, 0, 0, 1, bar, 0);
+    paint(picture, 0, 1 - bar, 1, 1, 0);
+  } else {
+    paint(picture, 0, 0, bar, 1, 0);
+    paint(picture, 1 - bar, 0, 1, 1, 0);
+  }
+}
+
+void add_bonnet(Picture& picture, Dice& dice) {
+  const float depth = dice.between(0.06F, 0.25F);
+  const float arch = dice.between(0, 0.4F);
+  const float reflection = dice.between(0.05F, 0.4F);
+  const float level = dice.between(0, 0.4F) * mean_luma(picture);
+  for (Plane<float>* plane : planes_of(picture)) {
+    const float own = plane == &picture.luma ? level : 0;
+    const float width = plane->width();
+    const float height = plane->height();
+    for_box(*plane, 0, static_cast<int>(height * (1 - depth)), plane->width(), plane->height(),
+            [=](float& sample, int x, int y) {
+              const float u = x / width - 0.5F;
+              const float edge = height * (1 - depth + arch * u * u);
+              const float cover = std::clamp((y - edge) / 2, 0.0F, 1.0F);
+              sample += cover * (own + (reflection - 1) * sample);
+            });
+  }
+}
+
+void add_clock(Picture& picture, Dice& dice) {
+  // At the descriptor's size any strokes will do for digits.
+  const float height = dice.between(0.025F, 0.06F);
+  const float advance = 0.5F * height;
+  const int digits = 8 + dice.below(16);
+  const float left = dice.between(0, 1 - advance * digits);
+  const float top = dice.chance(0.5F) ? 0.02F : 0.98F - height;
+  if (dice.chance(0.3F)) {
+    paint(picture, 0, top - 0.02F, 1, top + height + 0.02F, 0);
+  }
+  const float stroke = height / 7;
+  for (int digit = 0; digit < digits; ++digit) {
+    const float x = left + advance * digit;
+    for (int i = 0; i < 3; ++i) {
+      const float y = top + 3 * stroke * i;
+      if (dice.chance(0.7F)) {
+        paint(picture, x, y, x + 0.7F * advance, y + stroke, kWhite);
+      }
+      if (i < 2 && dice.chance(0.7F)) {
+        paint(picture, x + i * 0.5F * advance, top, x + (i * 0.5F + 0.2F) * advance, top + height,
+              kWhite);
+      }
+    }
+  }
+}
+
+void add_passers_by(Picture& picture, Dice& dice) {
+  const float size = dice.factor(0.06F, 0.25F);
+  for (int count = 1 + dice.below(static_cast<int>(1 / size)); count > 0; --count) {
+    const bool upright = dice.chance(0.6F);
+    const float width = size * (upright ? dice.between(0.15F, 0.3F) : dice.between(0.5F, 0.9F));
+    const float height = size * (upright ? 0.55F : 0.4F);
+    const float x = dice.between(0, 1);
+    const float y = dice.between(0.1F, 0.9F);
+    for (const float part : {0.0F, 0.8F}) {
+      const float level = dice.chance(0.6F) ? dice.between(10, 70) : dice.between(70, 240);
+      paint_rounded(picture.luma, x, y + part * height, width, height, level);
+      for (Plane<float>* chroma : {&picture.cb, &picture.cr}) {
+        paint_rounded(*chroma, x, y + part * height, width, height, dice.between(-10, 10));
+      }
+    }
+  }
+}
+
+}  // namespace ldoscene

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "learn/augment/lens.h"
+
+#include <functional>
+
+#include "learn/augment/samples.h"
+
+namespace ldoscene {
+namespace {
+
+// The mean of the samples `reach` away on the four sides, and the sample itself counted twice.
+Plane<float> blurred(const Plane<float>& plane, int reach) {
+  Plane<float> result = plane;
+  for_box(result, reach, reach, plane.width() - reach, plane.height() - reach,
+          [&](float& sample, int x, int y) {
+            sample = (2 * sample + plane.row(y)[x - reach] + plane.row(y)[x + reach] +
+                      plane.row(y - reach)[x] + plane.row(y + reach)[x]) *
+                     (1.0F / 6);
+          });
+  return result;
+}
+
+}  // namespace
+
+void mirror(Picture& picture) {
+  for (Plane<float>* plane : planes_of(picture)) {
+    for (int y = 0; y < plane->height(); ++y) {
+      std::reverse(plane->row(y), plane->row(y) + plane->width());
+    }
+  }
+}
+
+void tilt(Picture& picture, float most, Dice& dice) {
+  // The turn, a keystone and the bulge of a wide lens, enlarged so that little is left bare.
+  const float turn = dice.between(-most, most);
+  const float sine = std::sin(turn);
+  const float cosine = std::cos(turn);
+  const float keystone = dice.between(-0.25F, 0.1F);
+  const float bulge = dice.between(0, 0.3F);
+  const float zoom = 1 / (cosine + std::abs(sine) + std::abs(keystone) / 2 + bulge / 2);
+  for (Plane<float>* plane : planes_of(picture)) {
+    const Plane<float> source = *plane;
+    const float right = source.width() - 1.0F;
+    const float bottom = source.height() - 1.0F;
+    for_all(*plane, [&](float& sample, int x, int y) {
+      const float u = x / right - 0.5F;
+      const float v = y / bottom - 0.5F;
+      const float scale = zoom * (1 + bulge * (u * u + v * v));
+      const float from_x = right * (0.5F + scale * (cosine * u * (1 - keystone * v) - sine * v));
+      const float from_y = bottom * (0.5F + scale * (cosine * v + sine * u));
+      const int left = std::clamp(static_cast<int>(from_x), 0, source.width() - 2);
+      const int top = std::clamp(static_cast<int>(from_y), 0, source.height() - 2);
+      const float across = std::clamp(from_x - left, 0.0F, 1.0F);
+      const float down = std::clamp(from_y - top, 0.0F, 1.0F);
+      const auto along = [=](const float* row) {
+        return row[left] + across * (row[left + 1] - row[left]);
+      };
+      sample = (1 - down) * along(source.row(top)) + down * along(source.row(top + 1));
+    });
+  }
+}
+
+void vary_focus(Picture& picture, Dice& dice) {
+  const float amount = dice.between(-1.5F, 1.2F);  // below zero sharpens
+  const Plane<float> soft = blurred(amount > 1 ? blurred(picture.luma, 2) : picture.luma, 1);
+  for_all(picture.luma, [&, amount = std::min(amount, 1.0F)](float& sample, int x, int y) {
+    sample += amount * (soft.row(y)[x] - sample);
+  });
+}
+
+void add_noise(Picture& picture, Dice& dice) {
+  constexpr int kStarts = 1 << 12;
+  const float strength = dice.factor(1, 10);
+  std::vector<float> noise(kStarts + picture.luma.width());
+  for (float& value : noise) {
+    value = strength * (dice.between(0, 1) + dice.between(-1, 0));
+  }
+  for (int y = 0; y < picture.luma.height(); ++y) {
+    float* row = picture.luma.row(y);
+    std::transform(row, row + picture.luma.width(), &noise[dice.below(kStarts)], row, std::plus());
+  }
+}
+
+}  // namespace ldoscene

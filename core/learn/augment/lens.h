@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// What the lens and the sensor do to a picture, each by a random amount.
+#pragma once
+
+#include "learn/augment/dice.h"
+#include "picture/picture.h"
+
+namespace ldoscene {
+
+void mirror(Picture& picture);
+// Turns it by up to `most` radians, at most a right angle, as seen through a wide lens.
+void tilt(Picture& picture, float most, Dice& dice);
+// Blurs or sharpens.
+void vary_focus(Picture& picture, Dice& dice);
+void add_noise(Picture& picture, Dice& dice);
+
+}  // namespace ldoscene

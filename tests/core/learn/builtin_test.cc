@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The accuracy of the shipped weights on pictures that they never saw. It prints the figures of
+// docs/models.md; LDOSCENE_EVERY_FRAME=1 makes the slow tests take every frame, not a sample.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "ldoscene/analyser.h"
+#include "learn/augment/augmenter.h"
+#include "learn/augment/encode.h"
+#include "learn/augment/levels.h"
+#include "learn/augment/samples.h"
+#include "learn/parallel.h"
+#include "support/jpeg_encoder.h"
+
+namespace ldoscene::test {
+namespace {
+
+using Row = std::map<std::string, std::string>;
+
+std::vector<Row> test_rows() {
+  std::ifstream table(data_folder() / "labels.tsv");
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+  for (std::string line; std::getline(table, line);) {
+    std::istringstream cells(line);
+    Row row;
+    const bool is_header = columns.empty();
+    for (std::string cell; std::getline(cells, cell, '\t');) {
+      if (is_header) {
+        columns.push_back(cell);
+      } else {
+        row.emplace(columns.at(row.size()), cell);
+      }
+    }
+    if (row["use"] == "test") {
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
+size_t sampling_step(size_t usual) { return std::getenv("LDOSCENE_EVERY_FRAME") ? 1 : usual; }
+
+struct Rate {
+  int hits = 0;
+  int count = 0;
+
+  void add(bool hit) {
+    hits += hit ? 1 : 0;
+    ++count;
+  }
+  double percent() const { return 100.0 * hits / count; }
+};
+
+std::ostream& operator<<(std::ostream& out, const Rate& rate) {
+  return out << rate.hits << "/" << rate.count;
+}
+
+struct Tally {
+  std::map<std::string, Rate> labels;
+  Rate confident;
+
+  void add(const Scene& scene, const std::string& truth) {
+    const bool right = scene.label_name(scene.label) == truth;
+    labels[truth].add(right);
+    if (scene.label != kUnknown && scene.confidence >= 0.9F) {
+      confident.add(right);
+    }
+  }
+
+  void expect(const std::string& model, double least) const {
+    double mean = 0;
+    std::cout << model << ":";
+    for (const auto& [label, rate] : labels) {
+      mean += rate.percent() / static_cast<double>(labels.size());
+      std::cout << " " << label << " " << rate << ",";
+    }
+    std::cout << " mean " << mean << ", right when confident " << confident << "\n";
+    EXPECT_GE(mean, least) << model;
+    EXPECT_GE(confident.percent(), 90) << model;
+  }
+};
+
+Picture picture_of(const Bytes& jpeg, Size size) {
+  Picture picture(size);
+  EXPECT_EQ(FrameReader().read({.data = JpegFrame{jpeg}}, {&picture, 1}), Status::kOk);
+  return picture;
+}
+
+TEST(BuiltIn, CameraModelsAreRightOnUnseenSources) {
+  SKIP_WITHOUT_DATA();
+  const std::map<std::string, double> least = {
+      {"light", 98},       {"setting", 94}, {"road", 85},           {"visibility", 95},
+      {"naturalness", 98}, {"shot", 98},    {"naturalness-ldo", 90}};
+  const std::vector<Row> rows = test_rows();
+  for (const auto& [model, floor] : least) {
+    Analyser analyser(model);
+    Tally tally;
+    for (const Row& row : rows) {
+      const std::string& truth = row.at(model.substr(0, model.find('-')));
+      if (!truth.empty()) {
+        const Bytes jpeg = read_file(data_folder() / row.at("path"));
+        tally.add(analyser.classify({.data = JpegFrame{jpeg}}).scenes[0], truth);
+      }
+    }
+    tally.expect(model, floor);
+  }
+}
+
+TEST(BuiltIn, SceneModelsAreRightOnUnseenPhotographs) {
+  SKIP_WITHOUT_DATA();
+  const std::map<std::string, std::string> openness = {
+      {"coast", "open"},           {"open-country", "open"}, {"street", "open"},
+      {"highway", "open"},         {"forest", "closed"},     {"mountain", "closed"},
+      {"tall-building", "closed"}, {"inside-city", "closed"}};
+  Analyser analyser("place,openness");
+  Augmenter augmenter;
+  Tally tallies[2];
+  const auto files = jpeg_files(data_folder() / "scenes15/test");
+  for (size_t i = 0; i < files.size(); i += sampling_step(3)) {
+    std::string place;
+    for (const char letter : files[i].parent_path().filename().string()) {
+      place += std::isupper(letter) != 0 && !place.empty() ? "-" : "";
+      place += static_cast<char>(std::tolower(letter));
+    }
+    Dice dice(2, i);
+    const Image fair = augmenter.fair_copy(jpeg_image(read_file(files[i])).frame, dice);
+    const Result& result = analyser.classify(fair.frame);
+    tallies[0].add(result.scenes[0], place);
+    if (openness.contains(place)) {
+      tallies[1].add(result.scenes[1], openness.at(place));
+    }
+  }
+  tallies[0].expect("place", 82);
+  tallies[1].expect("openness", 89);
+}
+
+// The default models' labels for each form of one picture; first 1080p, full range, quality 95.
+std::vector<std::vector<int>> labels_of_each_form(const Bytes& jpeg, Analyser& analyser) {
+  std::vector<std::vector<int>> labels;
+  const auto classify = [&](const Frame& frame) {
+    labels.emplace_back();
+    for (const Scene& scene : analyser.classify(frame).scenes) {
+      labels.back().push_back(scene.label);
+    }
+  };
+  bool limited_is_coarse = true;
+  for (const Size size : {Size{1920, 1080}, Size{640, 360}, Size{3840, 2160}, Size{1280, 720}}) {
+    Picture picture = picture_of(jpeg, size);
+    const Image full = encode_picture(picture, limited_is_coarse ? 95 : 50);
+    limit_range(picture);
+    const Image limited = encode_picture(picture, limited_is_coarse ? 50 : 95);
+    classify(full.frame);
+    classify(limited.frame);
+    const auto fine = std::get<JpegFrame>((limited_is_coarse ? full : limited).frame.data).bytes;
+    classify({.data = decode_jpeg({fine.begin(), fine.end()}).raw()});
+    limited_is_coarse = !limited_is_coarse;
+  }
+  return labels;
+}
+
+TEST(BuiltIn, LabelsSurviveSizeQualityRangeAndDecoding) {
+  SKIP_WITHOUT_DATA();
+  const std::vector<Row> rows = test_rows();
+  const size_t step = sampling_step(15);
+  std::vector<std::vector<std::vector<int>>> pictures(rows.size() / step);
+  std::vector<Analyser> analysers(worker_count());
+  parallel_for(pictures.size(), [&](size_t i, size_t worker) {
+    pictures[i] = labels_of_each_form(read_file(data_folder() / rows[i * step].at("path")),
+                                      analysers[worker]);
+  });
+  for (size_t model = 0; const Scene& scene : analysers[0].result().scenes) {
+    Rate copies;
+    Rate in_every_form;
+    for (const auto& forms : pictures) {
+      const int misses = copies.count - copies.hits;
+      for (size_t form = 1; form < forms.size(); ++form) {
+        copies.add(forms[form][model] == forms[0][model]);
+      }
+      in_every_form.add(copies.count - copies.hits == misses);
+    }
+    std::cout << scene.model << ": kept by " << copies << " copies, and in every form by "
+              << in_every_form << " pictures\n";
+    EXPECT_GE(copies.percent(), 97) << scene.model;
+    ++model;
+  }
+}
+
+TEST(BuiltIn, GreyDaylightIsDay) {
+  SKIP_WITHOUT_DATA();
+  Analyser analyser("light");
+  Rate day;
+  for (const Row& row : test_rows()) {
+    if (row.at("light") == "day" && row.at("setting") == "outdoor") {
+      const Pixels pixels = decode_jpeg(read_file(data_folder() / row.at("path")));
+      RawFrame grey = pixels.raw();
+      grey.colour_model = ColourModel::kGrey;
+      const Scene& scene = analyser.classify({.data = grey}).scenes[0];
+      day.add(scene.label_name(scene.label) == std::string("day"));
+    }
+  }
+  std::cout << "grey copies that are day: " << day << "\n";
+  EXPECT_GE(day.percent(), 90);
+}
+
+TEST(BuiltIn, ABlankPictureIsUnknownButABlackOneIsNight) {
+  Analyser analyser(
+      "light,setting,road,visibility,naturalness,naturalness-ldo,openness,shot,place");
+  for (const int level : {0, 4, 16, 128}) {
+    const Pixels pixels = flat_pixels({640, 360}, level);
+    for (const Scene& scene : analyser.classify({.data = pixels.raw()}).scenes) {
+      if (scene.model != "light") {
+        EXPECT_EQ(scene.label, kUnknown) << scene.model;
+      } else if (level <= 16) {
+        EXPECT_STREQ(scene.label_name(scene.label), "night") << level;
+        EXPECT_GT(scene.confidence, 0.8) << level;
+      }
+    }
+  }
+}
+
+TEST(BuiltIn, LightFadesFromDayToNightOnce) {
+  Analyser analyser("light");
+  for (const char* name : {"home.jpg", "building.jpg", "aero1.jpg", "leuvenA.jpg"}) {
+    const Picture day = picture_of(read_file(kOpenCvSamples / name), {640, 360});
+    std::string seen;
+    for (int step = 20; step >= 0; --step) {
+      Picture dusk = day;
+      const float gain = static_cast<float>(step) / 20;
+      for_all(dusk.luma, [gain](float& sample, int, int) { sample *= gain; });
+      scale_chroma(dusk, gain);
+      const Scene& scene = analyser.classify(encode_picture(dusk, 85).frame).scenes[0];
+      seen += scene.label_name(scene.label)[0];
+    }
+    seen.erase(std::unique(seen.begin(), seen.end()), seen.end());
+    EXPECT_EQ(seen, "dn") << name;
+  }
+}
+
+}  // namespace
+}  // namespace ldoscene::test

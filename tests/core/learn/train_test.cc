@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "learn/train.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "learn/augment/augmenter.h"
+#include "learn/augment/encode.h"
+#include "learn/augment/levels.h"
+#include "learn/augment/samples.h"
+#include "learn/parallel.h"
+#include "support/jpeg_encoder.h"
+
+namespace ldoscene::test {
+namespace {
+
+Example example_of(const Bytes& jpeg, int label) {
+  return {
+      .name = "picture", .label = label, .group = "", .load = [jpeg] { return jpeg_image(jpeg); }};
+}
+
+Model untrained(std::vector<std::string> labels) {
+  Model model;
+  model.labels = std::move(labels);
+  model.descriptor = kSmallGist;
+  return model;
+}
+
+Picture picture_of(const Frame& frame, Size size) {
+  Picture picture(size);
+  EXPECT_EQ(FrameReader().read(frame, {&picture, 1}), Status::kOk);
+  return picture;
+}
+
+std::vector<float> scores_of(const Model& model, const Image& image) {
+  Describer describer;
+  const size_t index = describer.add(model.descriptor);
+  EXPECT_EQ(describer.describe(image.frame), Status::kOk);
+  std::vector<float> scores(model.labels.size());
+  score(model, describer.description(index).values, scores);
+  return scores;
+}
+
+std::vector<Example> two_scenes(int count) {
+  std::vector<Example> examples;
+  examples.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    examples.push_back(example_of(encode_jpeg(random_pixels({160, 120}, i % 2, 4 + i)), i % 2));
+  }
+  return examples;
+}
+
+// A fixed camera on a house, in changing light. The gate takes 2% of the frame.
+Image yard(bool gate_is_open, uint32_t seed) {
+  static const Bytes house = read_file(kOpenCvSamples / "home.jpg");
+  Picture picture = picture_of({.data = JpegFrame{house}}, {640, 480});
+  if (gate_is_open) {
+    for_box(picture.luma, 120, 330, 200, 410, [](float& sample, int, int) { sample *= 0.2F; });
+  }
+  Dice dice(seed, 0);
+  vary_exposure(picture, dice);
+  vary_colour(picture, dice);
+  return encode_picture(picture, 80);
+}
+
+TEST(Train, LearnsASmallChangeFromTwoDozenPicturesOfOneCamera) {
+  std::vector<Example> examples(24);
+  for (int i = 0; i < 24; ++i) {
+    examples[i] = {"picture", i % 2, "", [i] { return yard(i % 2 == 1, i); }};
+  }
+  const Training training = train(untrained({"shut", "open"}), examples, {.copies = {}});
+  ASSERT_TRUE(training.tuning.estimate);
+  EXPECT_GT(training.tuning.estimate->accuracy, 0.95);
+  for (int i = 100; i < 120; ++i) {
+    EXPECT_GT(scores_of(training.model, yard(i % 2 == 1, i))[i % 2], 0.7) << i;
+  }
+}
+
+TEST(Train, RepeatsForASeedOnAnyNumberOfCores) {
+  const std::vector<Example> examples = two_scenes(6);
+  const auto run = [&](uint32_t seed) {
+    return train(untrained({"a", "b"}), examples,
+                 {.copies = 3, .relight = true, .look_down = true, .seed = seed})
+        .model;
+  };
+  Model on_one_core[2];
+  parallel_for(2, [&](size_t index, size_t /*worker*/) { on_one_core[index] = run(index); });
+  EXPECT_TRUE(run(0) == on_one_core[0]);
+  EXPECT_NE(on_one_core[0].weights, on_one_core[1].weights);
+}
+
+TEST(Train, NamesUnreadableExamplesAndGoesOn) {
+  std::vector<Example> examples = two_scenes(4);
+  examples.push_back(example_of({1, 2, 3}, 0));
+  examples.push_back({"gone.jpg", 1, "", []() -> Image { throw Error("no such file"); }});
+  size_t described = 0;
+  const auto count = [&described](const char* stage, size_t done, size_t /*total*/) {
+    described = stage == std::string("describing") ? done : described;
+  };
+  const Training training = train(untrained({"a", "b"}), examples, {.progress = count});
+  EXPECT_EQ(training.problems, (std::vector<std::string>{"picture: the picture is corrupt",
+                                                         "gone.jpg: no such file"}));
+  EXPECT_EQ(training.model.training.at("pictures"), "a: 2, b: 2");
+  EXPECT_EQ(described, 6U);
+  EXPECT_NO_THROW(validate(training.model));
+}
+
+TEST(Train, AModelOfGreyPicturesIgnoresColour) {
+  std::vector<Example> examples(6);
+  for (int i = 0; i < 6; ++i) {
+    examples[i] =
+        example_of(encode_jpeg(random_pixels({160, 120}, i), {.colour = JpegColour::kGrey}), i % 2);
+  }
+  const Model model = train(untrained({"a", "b"}), examples, {.copies = 20}).model;
+  const Pixels scene = random_pixels({160, 120}, 9);
+  EXPECT_NEAR(scores_of(model, jpeg_image(encode_jpeg(scene)))[0],
+              scores_of(model, jpeg_image(encode_jpeg(scene, {.colour = JpegColour::kGrey})))[0],
+              1e-5);
+}
+
+TEST(Sampling, RelitCopiesTakeTheLabelOfTheirLightIfThereIsOne) {
+  const std::vector<Example> examples = two_scenes(2);
+  const auto labels_of_copies = [&](const std::vector<std::string>& labels, bool relight) {
+    std::vector<std::set<int>> seen;
+    for (const DescribedExample& described : describe_examples(
+             examples, labels, GistSettings{{64, 64}}, {.copies = 150, .relight = relight})) {
+      seen.emplace_back();
+      for (const Sample& sample : described.samples) {
+        seen.back().insert(sample.label);
+      }
+    }
+    return seen;
+  };
+  using Seen = std::vector<std::set<int>>;
+  EXPECT_EQ(labels_of_copies({"day", "Night", "infrared"}, true), (Seen{{0, 1, 2}, {1}}));
+  EXPECT_EQ(labels_of_copies({"day", "night", "infrared"}, false), (Seen{{0}, {1}}));
+  EXPECT_EQ(labels_of_copies({"hall", "yard"}, true), (Seen{{0}, {1}}));
+}
+
+TEST(Augmenter, CopiesOfAnySizeAreReadableAndNightCopiesAreDark) {
+  Augmenter augmenter;
+  for (const Size size : {Size{1, 1}, Size{17, 300}, Size{320, 240}}) {
+    const Pixels pixels = random_pixels(size, 5);
+    for (uint32_t seed = 0; seed < 40; ++seed) {
+      Dice dice(seed, 0);
+      const Staging staging{static_cast<Lighting>(seed % 4), seed % 3 == 0};
+      const Image copy = augmenter.camera_copy({.data = pixels.raw()}, {64, 128}, staging, dice);
+      const Picture picture = picture_of(copy.frame, {64, 64});
+      if (staging.lighting == Lighting::kNight) {
+        EXPECT_LT(mean_luma(picture), 90) << seed;
+      }
+    }
+  }
+}
+
+TEST(Augmenter, FairCopiesHaveVideoSizesAndTheSameScene) {
+  const Pixels pixels = random_pixels({256, 256}, 6);
+  const float mean = mean_luma(picture_of({.data = pixels.raw()}, {64, 64}));
+  std::set<int> heights;
+  for (uint32_t seed = 0; seed < 30; ++seed) {
+    Dice dice(seed, 0);
+    const Image copy = Augmenter().fair_copy({.data = pixels.raw()}, dice);
+    FrameReader reader;
+    Picture picture({64, 64});
+    ASSERT_EQ(reader.read(copy.frame, {&picture, 1}), Status::kOk);
+    heights.insert(reader.frame_size().height);
+    EXPECT_NEAR(mean_luma(picture), mean, 8);
+  }
+  EXPECT_EQ(heights, (std::set{288, 360, 480, 600, 720}));
+}
+
+TEST(Augmenter, EncodingKeepsLumaAndChroma) {
+  const Size size{72, 40};  // half a macroblock over, each way
+  const Picture original = picture_of({.data = random_pixels({300, 200}, 7).raw()}, size);
+  const Pixels decoded = [&] {
+    const Image image = encode_picture(original, 100);
+    const auto bytes = std::get<JpegFrame>(image.frame.data).bytes;
+    return decode_jpeg({bytes.begin(), bytes.end()});
+  }();
+  for (int y = 4; y < size.height; y += 8) {
+    for (int x = 4; x < size.width; x += 8) {
+      EXPECT_NEAR(decoded.at(x, y)[0], std::clamp(original.luma.row(y)[x], 0.0F, 255.0F), 2);
+      EXPECT_NEAR(decoded.at(x, y)[1] - 128, original.cb.row(y / 8)[x / 8], 2);
+      EXPECT_NEAR(decoded.at(x, y)[2] - 128, original.cr.row(y / 8)[x / 8], 2);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ldoscene::test
