@@ -159,6 +159,8 @@ void add_train(CLI::App& app, TrainOptions& options) {
                    "Label blank pictures too, where darkness or fog is a label");
   command.add_flag("--relight", options.sampling.relight,
                    "Let some augmented copies simulate night and infrared light");
+  command.add_flag("--look-down", options.sampling.look_down,
+                   "Let some copies show only the ground, as a high camera sees it");
   add_set_options(command, options.set);
   add_learning_options(command, options.method, options.sampling);
   command.callback([&] { train_command(options); });
