@@ -9,6 +9,7 @@ set -euo pipefail
 source "$(dirname "$(realpath "$0")")/source.sh"
 [[ $# == 1 || $# == 2 ]] || usage
 sink=(autovideosink)
+[[ -f $1 ]] || sink+=(sync=false) # a camera sets the pace itself
 if [[ $# == 2 ]]; then
   refuse_to_overwrite "$2"
   sink=(jpegenc ! matroskamux ! filesink "location=$(quoted "$2")")

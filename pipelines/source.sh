@@ -41,7 +41,8 @@ open_source() {
   local video='image/jpeg;video/x-h264;video/x-h265;video/x-raw'
   local unpack=(decodebin "caps=$(quoted "$video")" ! "$video")
   if [[ ${1,,} =~ ^rtsps?:// ]]; then
-    stream=(rtspsrc "location=$(quoted "$1")" protocols=tcp latency=500
+    # The camera's own times: by arrival, a hiccup gives frames equal ones, and muxers drop those.
+    stream=(rtspsrc "location=$(quoted "$1")" protocols=tcp latency=500 buffer-mode=none
       ! 'application/x-rtp,media=video' ! "${unpack[@]}")
   elif [[ ${1,,} =~ ^https?:// ]]; then
     stream=(souphttpsrc "location=$(quoted "$1")" is-live=true do-timestamp=true

@@ -50,17 +50,18 @@ class Switch(PipelineTest):
 class Profile(PipelineTest):
     def labels_with_gamma(self, source, gamma):
         (self.folder / "lift.ini").write_text(f"[night]\nlift.gamma={gamma}\n")
-        lines = self.launch(f"filesrc location={source} ! y4mdec ! gamma name=lift"
+        lines = self.launch(f"filesrc location={source} ! decodebin ! gamma name=lift"
                             " ! ldoscene models=light ! ldosceneprofile location=lift.ini"
                             " ! ldoscenetext changes-only=true ! fdsink")
         return [json.loads(line)["scenes"]["light"]["label"] for line in lines.splitlines()]
 
     def test_lifting_gamma_ahead_of_the_analyser_does_not_oscillate(self):
         """On a cut, and on a noisy two-minute dusk that lingers near the threshold."""
-        dusk = self.folder / "dusk.y4m"
+        dusk = self.folder / "dusk.avi"
         clips.ffmpeg("-i", clips.footage(), "-vf",
                      f"scale=256:144,trim=end_frame={clips.DAY_FRAMES},loop=29:{clips.DAY_FRAMES},"
-                     "setpts=N/5/TB,fade=out:0:600,noise=c0s=6:c0f=t", "-r", 5, dusk)
+                     "setpts=N/5/TB,fade=out:0:600,noise=c0s=6:c0f=t", "-r", 5,
+                     "-c:v", "rawvideo", "-pix_fmt", "yuv420p", dusk)
         for source in [clips.footage(), dusk]:
             for gamma in [1.1, 1.2]:
                 with self.subTest(source=source.name, gamma=gamma):

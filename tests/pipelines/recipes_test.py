@@ -6,6 +6,7 @@ import shutil
 import signal
 import statistics
 import sys
+import time
 
 import clips
 import servers
@@ -73,6 +74,22 @@ class LiveCameras(RecordingTest):
         count = min(len(day + night), clips.FRAMES)
         self.assertEqual((day + night)[:count], clips.frame_hashes(clips.clip("mjpeg.avi"))[:count])
         self.assert_cut_at_dusk(len(day), DELAY + 5)
+
+    def test_a_stall_loses_no_frame(self):
+        with servers.http_camera() as http, servers.rtsp_camera() as rtsp:
+            recorders = {kind: self.start(RECIPES / "record-by-light.sh", url, kind)
+                         for kind, url in [("http", http), ("rtsp", rtsp)]}
+            for kind, recorder in recorders.items():
+                servers.wait_until((self.folder / kind / "00000-day.mkv").exists, "a recording")
+                self.signal(recorder, signal.SIGSTOP)
+            time.sleep(2)
+            for recorder in recorders.values():
+                self.signal(recorder, signal.SIGCONT)
+            for recorder in recorders.values():
+                self.finish(recorder)
+        for kind in recorders:
+            parts = (self.folder / kind).iterdir()
+            self.assertEqual(sum(len(clips.frame_hashes(part)) for part in parts), clips.FRAMES)
 
     def test_every_recipe_takes_both_kinds_of_camera(self):
         with servers.http_camera() as http, servers.rtsp_camera() as rtsp:

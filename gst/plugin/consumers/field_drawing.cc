@@ -16,8 +16,9 @@ constexpr float kWeakestShare = 0.03f;
 Rectangle draw_field(const OrientationField& field, int frame_width, int frame_height) {
   const Canvas canvas(frame_width, frame_height);
   cairo_t* context = canvas.context();
-  const double cell_width = static_cast<double>(frame_width) / field.columns;
-  const double cell_height = static_cast<double>(frame_height) / field.rows;
+  cairo_translate(context, field.region.x * frame_width, field.region.y * frame_height);
+  const double cell_width = field.region.width * frame_width / field.columns;
+  const double cell_height = field.region.height * frame_height / field.rows;
   const double cell = std::min(cell_width, cell_height);
   const float strongest = *std::max_element(field.energies.begin(), field.energies.end());
 

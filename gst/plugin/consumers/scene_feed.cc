@@ -122,6 +122,9 @@ Moment SceneFeed::read(GstBuffer* buffer) {
 
   Moment moment;
   moment.timestamp = first_valid({timestamp, (timed ? segment_.start : 0) + result_time_});
+  if (timed) {  // sinks would drop a line or a gap outside the segment
+    moment.timestamp = std::max(std::min(moment.timestamp, segment_.stop - 1), segment_.start);
+  }
   moment.stream_time = first_valid({stream_time, result_time_});
   moment.running_time = first_valid({running_time, (timed ? segment_.base : 0) + result_time_});
   const GstClockTime step = previous_ && moment.timestamp > previous_->timestamp

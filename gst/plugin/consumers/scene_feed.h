@@ -16,7 +16,7 @@ namespace ldoscene {
 
 // When a buffer happens. All are valid: they are estimated where the stream has no timestamps.
 struct Moment {
-  GstClockTime timestamp = 0;  // in the stream's segment
+  GstClockTime timestamp = 0;  // within the stream's segment
   GstClockTime duration = 0;
   GstClockTime stream_time = 0;
   GstClockTime running_time = 0;
@@ -39,13 +39,14 @@ class SceneFeed {
   // At the end of the stream: moves on to the followed ldoscene's last word.
   void read_to_end();
 
+  bool is_live();
+
   // No scenes until the first meta. `changed` compares with this stream's previous buffer, since
   // frames may have been dropped or repeated on the way here.
   const Result& result() const { return result_; }
 
  private:
   void restart();
-  bool is_live();
   bool read_followed(GstBuffer* buffer, GstClockTime running_time);
   void mark_changes();
 

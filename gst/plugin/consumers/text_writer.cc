@@ -66,12 +66,12 @@ class WebVttWriter final : public TextWriter {
       caption_ = caption_of(result);
     }
     end_ = std::max(end_, moment.stream_time + moment.duration);
-    end_timestamp_ = std::max(end_timestamp_, moment.timestamp + moment.duration);
+    last_timestamp_ = moment.timestamp;
     return piece;
   }
 
   TextPiece finish() override {
-    TextPiece piece{cue_until(end_), end_timestamp_};
+    TextPiece piece{cue_until(end_), last_timestamp_};
     start_.reset();
     return piece;
   }
@@ -105,7 +105,7 @@ class WebVttWriter final : public TextWriter {
   std::optional<GstClockTime> start_;  // of the open cue, in stream time
   std::string caption_;
   GstClockTime end_ = 0;  // of the frames so far, in stream time
-  GstClockTime end_timestamp_ = 0;
+  GstClockTime last_timestamp_ = 0;
 };
 
 // Lines never overlap: textoverlay blocks a new line until the old one has run out, which can
