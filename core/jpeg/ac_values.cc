@@ -16,6 +16,8 @@ constexpr int kBlocksAtOnce = 256;
 
 // A vector of blocks. A lane that has all that is wanted reads on, to no effect.
 struct Blocks {
+  HWY_INLINE Blocks() {}
+
   Loader loader;
   Window window;
   IntVector position;

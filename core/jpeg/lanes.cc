@@ -19,6 +19,8 @@ constexpr int kStateShift = 16;  // in the high half, a state wraps round and ha
 // One vector of lanes, between refills.
 class Readers {
  public:
+  HWY_INLINE Readers() {}
+
   HWY_INLINE void load(const Lanes& lanes, int first) {
     byte_start_ = hn::Load(Ints(), &lanes.positions[first]);
     state_ = hn::Load(Ints(), &lanes.states[first]);

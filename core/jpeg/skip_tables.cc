@@ -15,7 +15,9 @@ class TableBuilder {
   TableBuilder(uint16_t* set, Table table, int offset)
       : table_(set + table * kTableSize, kTableSize), offset_(offset) {
     // A reader that starts at a guess meets bits that are no code, and must go on all the same.
-    fill(table_, {kIndexBits, kCoefficients});
+    // It does as libjpeg-turbo does, which gives up one bit after the longest code.
+    const int already_read = table == kLong ? Codes::kLongPrefixBits : 0;
+    fill(table_, {kLongestCode + 1 - already_read, kCoefficients});
   }
 
   // Entries begin with one of `first`, and take more of `later` while their advance is below

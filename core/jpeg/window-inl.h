@@ -55,6 +55,9 @@ HWY_INLINE BitVector from_big_endian(BitVector words) {
 
 // The next 64 bits of each lane, the first one highest.
 struct Window {
+  // An implicit constructor would not be built for the target, which NEON's vectors need.
+  HWY_INLINE Window() {}
+
   // Up to 31 bits.
   HWY_INLINE void skip(IntVector count) {
     const auto left = hn::BitCast(Bits(), count);
@@ -109,7 +112,9 @@ class alignas(64) Loader {
     BitVector second;
     ldoscene::HWY_NAMESPACE::unzip(d, hn::Load(d, answer_.words),
                                    hn::Load(d, answer_.words + kVectorLanes), first, second);
-    Window window{from_big_endian(first), from_big_endian(second)};
+    Window window;
+    window.high = from_big_endian(first);
+    window.low = from_big_endian(second);
     window.skip(hn::And(position, hn::Set(Ints(), 7)));
     return window;
   }

@@ -219,6 +219,17 @@ TEST(FastScan, AgreesWithLibjpegOnDamagedFramesThatBothAccept) {
   EXPECT_GT(compared, 300);
 }
 
+TEST(FastScan, PassesOverBitsThatAreNoAcCodeAsLibjpegDoes) {
+  const Bytes flat = encode_jpeg(flat_pixels({1024, 64}, 128), {.colour = JpegColour::kGrey});
+  // A first block of an empty DC, 17 ones and so no code, then differences of 5, -1, 2, 3 and 2.
+  const Bytes blocks{0b00111111,   0xFF,          0,           0b11110010, 0b11010010, 0b01010'011,
+                     0b10'1010'01, 0b1'11'1010'0, 0b11'10'1010};
+  const Bytes jpeg = inserted(flat, find_marker(flat, kSos) + 10, blocks);
+  Decoder decoder;
+  expect_exact_and_fast(decoder, jpeg);
+  EXPECT_EQ(decoder.read_row(0, 0, 1).row(0)[1], 5);
+}
+
 TEST(Decoder, RefusesFramesPastTheLimits) {
   const Pixels pixels = flat_pixels({16, 16}, 0);
   const Bytes baseline = encode_jpeg(pixels);
