@@ -20,9 +20,14 @@ constexpr float kUsualMemory = 10;
 constexpr float kLeastLead = 0.2F;  // 55 to 45
 constexpr float kFirstHurdle = 1;   // 73 to 27, against a decision made from a glimpse
 constexpr float kClearLead = 3;     // 95 to 5
-constexpr float kJump = 3.5F;       // traffic and people move the odds by less
 constexpr float kLargestPull = 2;   // of one frame on the slow mean
 constexpr float kHurdleDecay = kClearLead / 3600;  // a second
+
+// The jump that makes a cut. Traffic and people move a sure model's odds by less than the larger.
+// A model trained on few pictures is never that sure, so it starts small and grows with the leads.
+constexpr float kLeastJump = 2.5F;
+constexpr float kLargestJump = 3.5F;
+constexpr float kJumpForLead = 1.6F;
 
 constexpr float kLeastScore = 1e-4F;
 
@@ -82,8 +87,10 @@ void Tracker::follow_cut(float step) {
   const Candidate& held = candidates_[label_];
   bool is_cut = false;
   for (Candidate& rival : candidates_) {
-    const float needed = std::clamp(rival.usual - held.usual + kJump, kLeastLead, kClearLead);
-    const bool led = std::exchange(rival.leads, rival.latest - held.latest >= needed);
+    if (!rival.leads) {  // the slow mean must not chase a cut that is under way
+      rival.needed = std::clamp(rival.usual - held.usual + jump_, kLeastLead, kClearLead);
+    }
+    const bool led = std::exchange(rival.leads, rival.latest - held.latest >= rival.needed);
     rival.lead_time = std::max(0.0F, rival.lead_time + (led && rival.leads ? step : -step));
     is_cut |= rival.lead_time >= 0.999F;
   }
@@ -104,8 +111,10 @@ void Tracker::follow_drift(float step, float seconds) {
   }
   const int rival = best(&Candidate::usual, label_);
   const float lead = candidates_[rival].usual - candidates_[label_].usual;
+  jump_ = std::clamp(-lead * kJumpForLead, jump_, kLargestJump);
   hurdle_ = std::max(kLeastLead, std::min(hurdle_ - seconds * kHurdleDecay, kClearLead + lead));
   if (lead >= hurdle_ && best(&Candidate::score) == rival) {
+    jump_ = kLargestJump;
     switch_to(rival, kClearLead);
   }
 }
@@ -132,6 +141,7 @@ void Tracker::decide() {
     for (Candidate& candidate : candidates_) {
       candidate.usual = bounded_log(candidate.score);
     }
+    jump_ = kLeastJump;
     switch_to(best(&Candidate::score), kFirstHurdle);
   }
 }

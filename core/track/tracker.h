@@ -35,7 +35,8 @@ class Tracker {
     float score = 0;     // smoothed
     float latest = 0;    // the log of the latest frame's score
     float usual = 0;     // the slow mean of that
-    bool leads = false;  // in the latest frame, and by enough for a cut
+    float needed = 0;    // the lead that a cut to it needs
+    bool leads = false;  // by that much, in the latest frame
     float lead_time = 0;
   };
 
@@ -51,6 +52,7 @@ class Tracker {
   std::optional<Time> updated_at_;
   float waited_ = 0;  // for the first decision
   int label_ = kUnknown;
+  float jump_ = 0;    // from the slow mean, that a cut needs
   float hurdle_ = 0;  // the lead that a drift needs
 };
 

@@ -96,17 +96,23 @@ bool is_new_light(const Look& now, const Look& usual) {
 }
 
 // The share of the view's structured blocks that have gone flat, other than by overexposure.
+// Zero if structure has turned up in many new places: a cover adds none but its own rim.
 float hidden_share(const Look& now, const Look& usual) {
   int structured = 0;
   int hidden = 0;
+  int appeared = 0;
   for (int i = 0; i < Look::kBlocks; ++i) {
     if (usual.structure[i] > usual.least_structure + 1) {
       const float flat = std::min(now.least_structure + 1, usual.structure[i] - kHiddenLoss);
       ++structured;
       hidden += now.structure[i] < flat && now.brightness[i] < kBurntOut ? 1 : 0;
+    } else if (now.structure[i] > std::max(now.least_structure, usual.structure[i] + kHiddenLoss)) {
+      ++appeared;
     }
   }
-  return static_cast<float>(hidden) / static_cast<float>(std::max(structured, 1));
+  return 2 * appeared > hidden
+             ? 0
+             : static_cast<float>(hidden) / static_cast<float>(std::max(structured, 1));
 }
 
 // Whether most of the view's strongest edges have lost their detail. Slight blur takes it faster

@@ -97,11 +97,14 @@ TEST(Tracker, FollowsAClearCutPromptly) {
   }
 }
 
-TEST(Tracker, FollowsCutsThatComeInQuickSuccession) {
-  Stream stream(30);
-  stream.play(-5, 2);
-  for (int cut = 0; cut < 20; ++cut) {
-    EXPECT_EQ(stream.play(cut % 2 == 0 ? 5 : -5, 1.5).size(), 1U);
+// A model trained on a few pictures is never more than about 80% sure.
+TEST(Tracker, FollowsCutsInQuickSuccessionHoweverSureTheModelIs) {
+  for (const double odds : {1.3, 1.9, 2.3, 5.0}) {
+    Stream stream(30);
+    stream.play(-odds, 2);
+    for (int cut = 0; cut < 20; ++cut) {
+      EXPECT_EQ(stream.play(cut % 2 == 0 ? odds : -odds, 1.5).size(), 1U) << odds;
+    }
   }
 }
 
