@@ -1,0 +1,15 @@
+consumer_sources = files('follow_test.cc', 'profile_test.cc', 'stage.cc', 'switch_test.cc',
+                         'text_test.cc')
+if overlay_dep.found()
+  consumer_sources += files('overlay_test.cc')
+endif
+
+consumer_tests = executable('consumer-tests', consumer_sources,
+  objects: element_tests.extract_objects('fixtures.cc', 'rig.cc', quark_table_source, plugin_entry),
+  dependencies: [plugin_dep, support_dep, gtest_dep, gst_check_dep],
+  override_options: test_options)
+
+test('consumers', consumer_tests,
+  env: element_env + {'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'lsan.supp'},
+  suite: 'consumers',
+  timeout: 300)

@@ -91,7 +91,6 @@ void Actor::stop() { backlog_.take(); }
 void Actor::restart() {
   backlog_.take();
   label_.reset();
-  last_pts_ = GST_CLOCK_TIME_NONE;
   may_wait_ = true;
 }
 
@@ -122,25 +121,10 @@ void Actor::apply_hold(GstClockTime now, GstClockTime hold) {
   }
 }
 
-// Of live frames that arrive in one burst, multipartdemux stamps only the first, and a muxer would
-// silently drop the rest.
-void Actor::fill_in_timestamp(Owned<GstBuffer>& buffer) {
-  if (GST_BUFFER_PTS_IS_VALID(buffer.get()) || GST_BUFFER_DTS_IS_VALID(buffer.get())) {
-    last_pts_ = GST_BUFFER_PTS(buffer.get());
-    has_dts_ = GST_BUFFER_DTS_IS_VALID(buffer.get());
-  } else if (GST_CLOCK_TIME_IS_VALID(last_pts_) && feed().is_live()) {
-    buffer.reset(gst_buffer_make_writable(buffer.release()));
-    // Not equal, since buffers with one timestamp are parts of one frame.
-    GST_BUFFER_PTS(buffer.get()) = ++last_pts_;
-    GST_BUFFER_DTS(buffer.get()) = has_dts_ ? last_pts_ : GST_CLOCK_TIME_NONE;
-  }
-}
-
 GstFlowReturn Actor::on_buffer(Owned<GstBuffer> buffer, const Moment& moment) {
   const Settings settings = this->settings();
   read_scene(settings.model);
   apply_hold(moment.running_time, settings.hold);
-  fill_in_timestamp(buffer);
 
   if (may_wait_) {
     const bool is_first = backlog_.empty();

@@ -48,7 +48,6 @@ class Actor : public Consumer {
   Settings settings() const;
   void read_scene(const std::string& model);
   void apply_hold(GstClockTime now, GstClockTime hold);
-  void fill_in_timestamp(Owned<GstBuffer>& buffer);
   GstFlowReturn release_backlog();
   void restart();
 
@@ -59,8 +58,6 @@ class Actor : public Consumer {
   std::optional<int> label_;  // acted on; none before the first decision
   int candidate_ = kUnknown;  // the model's label, which has lasted since `candidate_since_`
   GstClockTime candidate_since_ = 0;
-  GstClockTime last_pts_ = GST_CLOCK_TIME_NONE;
-  bool has_dts_ = false;
   bool may_wait_ = true;
   Backlog backlog_;
 };

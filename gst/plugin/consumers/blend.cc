@@ -34,7 +34,9 @@ std::array<Weights, 3> yuv_weights(const GstVideoInfo& info) {
   int scales[GST_VIDEO_MAX_COMPONENTS];
   gst_video_color_range_offsets(info.colorimetry.range, info.finfo, offsets, scales);
 
-  const auto fixed = [](double level) { return static_cast<int>(std::lround(level * 65536 / 255)); };
+  const auto fixed = [](double level) {
+    return static_cast<int>(std::lround(level * 65536 / 255));
+  };
   std::array<Weights, 3> weights{};
   for (size_t c = 0; c < weights.size(); ++c) {
     weights[c] = {fixed(offsets[c]), fixed(matrix[c][0] * scales[c]),

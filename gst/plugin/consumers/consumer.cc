@@ -14,6 +14,7 @@ GstFlowReturn sink_chain(GstPad*, GstObject* element, GstBuffer* buffer) {
   return guarded(element, GST_FLOW_ERROR, [&] {
     Consumer& consumer = state_of(element);
     const Moment moment = consumer.feed().read(buffer);
+    consumer.feed().fill_in_timestamp(owned);
     return consumer.on_buffer(std::move(owned), moment);
   });
 }
@@ -94,6 +95,15 @@ std::string string_of(const GValue* value) {
 
 void set_string(GValue* value, const std::string& text) {
   g_value_set_string(value, text.empty() ? nullptr : text.c_str());
+}
+
+void answer_caps_query(GstQuery* query, Owned<GstCaps> caps) {
+  GstCaps* filter = nullptr;
+  gst_query_parse_caps(query, &filter);
+  if (filter) {
+    caps.reset(gst_caps_intersect_full(filter, caps.get(), GST_CAPS_INTERSECT_FIRST));
+  }
+  gst_query_set_caps_result(query, caps.get());
 }
 
 Consumer::Consumer(GstElement* element)

@@ -22,6 +22,9 @@ inline constexpr auto kMutableReady = static_cast<GParamFlags>(
 std::string string_of(const GValue* value);
 void set_string(GValue* value, const std::string& text);
 
+// Answers with what the query's filter leaves of `caps`.
+void answer_caps_query(GstQuery* query, Owned<GstCaps> caps);
+
 // The state and behaviour of one element, with its sink pad and the `follow` property. Whatever a
 // method throws becomes the element's error.
 class Consumer {

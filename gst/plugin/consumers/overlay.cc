@@ -23,8 +23,6 @@ class Overlay final : public Consumer {
   enum : guint { kScores = kFirstFreeId, kHistogram, kOrientationField };
 
   explicit Overlay(GstElement* element) : Consumer(element), source_pad_(add_pad("src")) {
-    GST_PAD_SET_PROXY_CAPS(sink_pad());
-    GST_PAD_SET_PROXY_CAPS(source_pad_);
     GST_PAD_SET_PROXY_ALLOCATION(sink_pad());
   }
 
@@ -64,6 +62,10 @@ class Overlay final : public Consumer {
   }
 
   bool on_query(GstQuery* query) override {
+    if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
+      answer_caps_query(query, acceptable_caps());
+      return true;
+    }
     const bool answered = Consumer::on_query(query);
     // The panel belongs in the corner of what is seen, so frames must come already cropped.
     if (guint index = 0;
@@ -107,6 +109,18 @@ class Overlay final : public Consumer {
   Settings settings() const {
     const auto lock = lock_settings();
     return settings_;
+  }
+
+  // What downstream takes, with or without a composition beside it.
+  Owned<GstCaps> acceptable_caps() const {
+    const Owned<GstCaps> offered(
+        gst_caps_make_writable(gst_pad_peer_query_caps(source_pad_, nullptr)));
+    for (guint i = 0; i < gst_caps_get_size(offered.get()); ++i) {
+      gst_caps_features_remove(gst_caps_get_features(offered.get(), i), kCompositionFeature);
+    }
+    const Owned<GstCaps> drawable(gst_pad_get_pad_template_caps(sink_pad()));
+    return Owned<GstCaps>(
+        gst_caps_intersect_full(offered.get(), drawable.get(), GST_CAPS_INTERSECT_FIRST));
   }
 
   // Leaves the blending to downstream if that names the feature. Caps of ANY promise nothing.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "plugin/consumers/profile_file.h"
 
+#include <sstream>
+
 #include "ldoscene/frame.h"
 #include "model/files.h"
 #include "plugin/owned.h"
@@ -19,6 +21,24 @@ std::vector<std::string> take_strings(gchar** list) {
   return strings;
 }
 
+// GKeyFile knows only comments that are a whole line after '#', and no line ends of CR alone.
+std::string without_comments(std::string text) {
+  std::istringstream lines(g_strdelimit(text.data(), "\r", '\n'));
+  std::string kept;
+  for (std::string line; std::getline(lines, line);) {
+    line = stripped(line);
+    bool quoted = false;
+    for (size_t i = 1; i < line.size(); ++i) {
+      quoted ^= line[i] == '"' && line[i - 1] != '\\';
+      if (!quoted && line[i] == '#' && g_ascii_isspace(line[i - 1])) {
+        line.resize(i);
+      }
+    }
+    kept += line.starts_with(';') ? "" : line + '\n';
+  }
+  return kept;
+}
+
 Owned<GKeyFile> load_key_file(const std::string& path) {
   std::string text = read_whole_file(path, kMaxFileBytes);
   if (text.starts_with(kByteOrderMark)) {
@@ -27,7 +47,7 @@ Owned<GKeyFile> load_key_file(const std::string& path) {
   if (!g_utf8_validate_len(text.data(), text.size(), nullptr)) {
     throw Error(path + ": the file is not UTF-8 text. Save it with that encoding.");
   }
-  text += '\n';  // GKeyFile keeps the CR of a last line that lacks its LF
+  text = without_comments(text);
   Owned<GKeyFile> file(g_key_file_new());
   GError* error = nullptr;
   if (!g_key_file_load_from_data(file.get(), text.data(), text.size(), G_KEY_FILE_NONE, &error)) {
@@ -52,6 +72,9 @@ ProfileGroup read_group(GKeyFile* file, const std::string& name, const std::stri
     } else {
       throw Error(place + ": a key is ELEMENT.PROPERTY, such as encoder.bitrate.");
     }
+  }
+  if (stripped(name).empty()) {
+    throw Error(group.place + ": a group is named for a label, such as [night].");
   }
   return group;
 }

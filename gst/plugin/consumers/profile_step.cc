@@ -74,7 +74,15 @@ std::string expectation_for(GType type) {
 }
 
 // GStreamer's syntax, as in gst-launch.
-Value parse_value(GType type, const std::string& text, GParamSpec* property) {
+Value parse_value(GType type, std::string text, GParamSpec* property) {
+  if (type != G_TYPE_STRING) {
+    if (text.size() > 2 && text.starts_with('"') && text.ends_with('"') && !G_TYPE_IS_BOXED(type)) {
+      text = text.substr(1, text.size() - 2);
+    }
+    while (text.starts_with('0') && g_ascii_isdigit(text[1])) {
+      text.erase(0, 1);  // nobody means octal
+    }
+  }
   Value value = new_value(type);
   // GStreamer would wrap a negative number round to a huge one.
   const bool wraps = text.starts_with('-') &&
@@ -168,6 +176,9 @@ bool ProfileStep::may_be_ignored() const {
   if (is_action() || is_mutable_playing(property_) ||
       (property_->flags & static_cast<int>(GST_PARAM_CONTROLLABLE))) {
     return false;
+  }
+  if (property_->flags & static_cast<int>(GST_PARAM_MUTABLE_READY | GST_PARAM_MUTABLE_PAUSED)) {
+    return true;
   }
   const std::vector<GParamSpec*> siblings = properties_of(property_->owner_type);
   return std::any_of(siblings.begin(), siblings.end(), [this](const GParamSpec* sibling) {

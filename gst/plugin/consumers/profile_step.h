@@ -25,7 +25,8 @@ class ProfileStep {
 
   bool is_action() const { return property_ == nullptr; }
   bool sets_same_property(const ProfileStep& other) const;
-  // Whether the element marks some of its properties as changeable while playing, but not this one.
+  // Whether the element's flags hint that the property cannot change while playing. Many elements
+  // set no such flags at all.
   bool may_be_ignored() const;
 
   // The step that puts back what the property is now; none for an action or a write-only property.

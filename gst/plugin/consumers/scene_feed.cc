@@ -72,6 +72,7 @@ void SceneFeed::restart() {
   }
   labels_.clear();
   previous_.reset();
+  last_pts_ = GST_CLOCK_TIME_NONE;
 }
 
 void SceneFeed::observe(GstEvent* event) {
@@ -133,6 +134,19 @@ Moment SceneFeed::read(GstBuffer* buffer) {
   moment.duration = first_valid({GST_BUFFER_DURATION(buffer), frame_period_, step});
   previous_ = moment;
   return moment;
+}
+
+void SceneFeed::fill_in_timestamp(Owned<GstBuffer>& buffer) {
+  if (GST_BUFFER_PTS_IS_VALID(buffer.get()) || GST_BUFFER_DTS_IS_VALID(buffer.get())) {
+    last_pts_ = GST_BUFFER_PTS(buffer.get());
+    has_dts_ = GST_BUFFER_DTS_IS_VALID(buffer.get());
+  } else if (GST_CLOCK_TIME_IS_VALID(last_pts_) && is_live()) {
+    buffer.reset(gst_buffer_make_writable(buffer.release()));
+    // Not equal, since buffers with one timestamp are parts of one frame.
+    GST_BUFFER_PTS(buffer.get()) = ++last_pts_;
+    // splitmuxsink 1.22 never returns from a buffer that lacks the DTS which the others have.
+    GST_BUFFER_DTS(buffer.get()) = has_dts_ ? last_pts_ : GST_CLOCK_TIME_NONE;
+  }
 }
 
 void SceneFeed::read_to_end() {

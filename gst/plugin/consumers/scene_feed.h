@@ -11,6 +11,7 @@
 
 #include "ldoscene/analyser.h"
 #include "plugin/consumers/timeline.h"
+#include "plugin/owned.h"
 
 namespace ldoscene {
 
@@ -36,10 +37,11 @@ class SceneFeed {
 
   // Moves on to a buffer. One without a meta keeps the last decision. Throws Error.
   Moment read(GstBuffer* buffer);
+  // Of live frames that arrive in one burst, multipartdemux stamps only the first, and a muxer
+  // would silently drop the rest. This gives them its time.
+  void fill_in_timestamp(Owned<GstBuffer>& buffer);
   // At the end of the stream: moves on to the followed ldoscene's last word.
   void read_to_end();
-
-  bool is_live();
 
   // No scenes until the first meta. `changed` compares with this stream's previous buffer, since
   // frames may have been dropped or repeated on the way here.
@@ -47,6 +49,7 @@ class SceneFeed {
 
  private:
   void restart();
+  bool is_live();
   bool read_followed(GstBuffer* buffer, GstClockTime running_time);
   void mark_changes();
 
@@ -58,6 +61,8 @@ class SceneFeed {
   GstSegment segment_{};
   GstClockTime frame_period_ = GST_CLOCK_TIME_NONE;
   std::optional<Moment> previous_;
+  GstClockTime last_pts_ = GST_CLOCK_TIME_NONE;
+  bool has_dts_ = false;
 
   Result result_;
   GstClockTime result_time_ = 0;     // stream time, by the ldoscene

@@ -138,13 +138,7 @@ class Text final : public Consumer {
     if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS) {
       return gst_pad_query_default(pad, element, query);
     }
-    GstCaps* filter = nullptr;
-    gst_query_parse_caps(query, &filter);
-    Owned<GstCaps> caps = caps_of(state_of<Text>(element).format());
-    if (filter) {
-      caps.reset(gst_caps_intersect(filter, caps.get()));
-    }
-    gst_query_set_caps_result(query, caps.get());
+    answer_caps_query(query, caps_of(state_of<Text>(element).format()));
     return TRUE;
   }
 

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// With a real ldoscene: following it, doing without it, and threads.
+#include <atomic>
+#include <thread>
+
+#include "consumers/stage.h"
+#include "model/files.h"
+
+namespace ldoscene::test {
+namespace {
+
+std::string analyser() { return "ldoscene name=scene smoothing=0 models=" + lines_model(); }
+
+const std::string kBranches = " s.src_across" + into("across") + "s.src_down" + into("down");
+
+// 'a' for stripes across, 'd' for down.
+GstFlowReturn play_stripes(Stage& stage, const std::string& ways) {
+  GstFlowReturn flow = GST_FLOW_OK;
+  for (size_t i = 0; i < ways.size() && flow == GST_FLOW_OK; ++i) {
+    flow = stage.push(
+        stage.next_frame('.', new_buffer(stripes_jpeg(ways[i] == 'a' ? kAcross : kDown))));
+  }
+  return flow;
+}
+
+void end_and_wait(const Stage& stage) {
+  stage.end();
+  const Owned<GstMessage> end(gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(stage.pipeline()),
+                                                         60 * GST_SECOND, GST_MESSAGE_EOS));
+  ASSERT_TRUE(end);
+}
+
+void answer_as_live(GstPad* source) {
+  gst_pad_set_query_function(source, [](GstPad*, GstObject*, GstQuery* query) -> gboolean {
+    if (GST_QUERY_TYPE(query) != GST_QUERY_LATENCY) {
+      return FALSE;
+    }
+    gst_query_set_latency(query, TRUE, 0, GST_CLOCK_TIME_NONE);
+    return TRUE;
+  });
+}
+
+TEST(Follow, MatchesByTimeWhicheverBranchIsSlower) {
+  for (const bool analyser_is_slow : {true, false}) {
+    const std::string slow = "identity sleep-time=3000 ! ";
+    Stage stage("tee name=in in. ! queue ! " + (analyser_is_slow ? slow : "") + analyser() +
+                    into("analysed") + "in. ! queue ! " + (analyser_is_slow ? "" : slow) +
+                    "ldosceneswitch name=s follow=scene" + kBranches,
+                "image/jpeg");
+    play_stripes(stage, "aaaadddaa");
+    end_and_wait(stage);
+    EXPECT_EQ(stage.at("across").runs(), "0-3 7-8");
+    EXPECT_EQ(stage.at("down").runs(), "4-6");
+  }
+}
+
+// With no queue, and the follower first, the analyser cannot get a frame that the follower holds.
+std::string starving_pipeline() {
+  return "tee name=in in. ! ldosceneswitch name=s follow=scene" + kBranches + "in. ! " +
+         analyser() + into("analysed");
+}
+
+TEST(Follow, StopsWaitingWhenThatStarvesTheAnalyser) {
+  Stage stage(starving_pipeline(), "image/jpeg");
+  play_stripes(stage, "aaaa" + std::string(500, 'd'));
+  EXPECT_EQ(stage.at("across").runs(), "0-4");
+  EXPECT_EQ(stage.at("down").runs(), "5-503");
+}
+
+TEST(Follow, ALiveStreamTakesTheLatestDecisionAndGetsMissingTimestamps) {
+  Stage stage(starving_pipeline(), "image/jpeg");
+  answer_as_live(stage.source());
+  play_stripes(stage, "aadd");
+  GstBuffer* untimed = stage.next_frame('.', new_buffer(stripes_jpeg(kDown)));
+  GST_BUFFER_PTS(untimed) = kNone;
+  stage.push(untimed);
+  EXPECT_EQ(stage.at("down").runs(), "3-4");
+  EXPECT_EQ(stage.at("down").buffers.at(1)->pts, 3 * kFrame + 1);
+}
+
+TEST(Follow, TextHasALineForEachOfItsOwnFramesAndStartsAfreshAfterASeek) {
+  Stage stage("tee name=in in. ! " + analyser() + into("analysed") +
+                  "in. ! ldoscenetext follow=scene changes-only=true" + into("out"),
+              "image/jpeg");
+  play_stripes(stage, "aadd");
+  stage.flush();
+  play_stripes(stage, "da");
+  const Texts lines = stage.at("out").texts();
+  ASSERT_EQ(lines.size(), 4u);
+  EXPECT_TRUE(contains(lines[1], {R"("time":0.2,)", R"("label":"down")"}));
+  EXPECT_TRUE(contains(lines[2], {R"("time":0.0,)", R"("previous-label":"unknown")"}));
+}
+
+TEST(Follow, MistakesAreErrorsAtStart) {
+  const std::vector<std::pair<std::string, Texts>> cases{
+      {"ldoscenetext name=in follow=nobody", {"nobody"}},
+      {"ldoscenetext name=in follow=out", {"not an ldoscene"}},
+      {"ldosceneswitch name=in follow=scene in.src_up", {"src_up", "across"}}};
+  for (const auto& [description, words] : cases) {
+    Stage stage(description + into("out") + analyser());
+    EXPECT_FALSE(stage.started());
+    EXPECT_TRUE(contains(stage.error(), words));
+  }
+}
+
+Texts every_consumer() {
+  write_atomically(scratch_folder() / "any.ini", "[*]\nout.silent=true\n");
+  return {"ldoscenetext name=in", "ldosceneswitch name=in in.other",
+#ifdef LDOSCENE_WITH_OVERLAY
+          "ldosceneoverlay name=in",
+#endif
+          "ldosceneprofile name=in location=" + (scratch_folder() / "any.ini").string()};
+}
+
+TEST(NoAnalyser, EachElementSaysSo) {
+  const std::string caps = caps_of(video_info(GST_VIDEO_FORMAT_I420));
+  for (const std::string& consumer : every_consumer()) {
+    Stage alone(consumer + into("out"), caps);
+    EXPECT_EQ(alone.play("."), GST_FLOW_ERROR);
+    EXPECT_TRUE(contains(alone.error(), {"no ldoscene"}));
+
+    Stage beside(consumer + into("out") + analyser(), caps);
+    EXPECT_EQ(beside.play("..."), GST_FLOW_OK);
+    beside.end();
+    EXPECT_EQ(beside.at("out").buffers.size(), 3u) << consumer;
+    ASSERT_EQ(beside.messages().warnings.size(), 1u);
+    EXPECT_TRUE(contains(beside.messages().warnings[0], {"follow"}));
+  }
+}
+
+// A chain of all the elements, the switch following.
+std::string whole_chain() {
+  every_consumer();
+  return "identity name=in ! " + analyser() +
+#ifdef LDOSCENE_WITH_OVERLAY
+         " ! jpegdec ! ldosceneoverlay name=overlay" +
+#endif
+         " ! ldosceneprofile name=profile location=" + (scratch_folder() / "any.ini").string() +
+         " ! ldosceneswitch name=s follow=scene s.src_across" + into("across") +
+         "s.other ! ldoscenetext name=text" + into("out");
+}
+
+TEST(Threads, EveryPropertyChangesWhilePlaying) {
+  Stage stage(whole_chain(), "image/jpeg");
+  const std::vector<std::array<std::string, 4>> changes{
+      {"s", "model", "lines", ""},
+      {"s", "hold", "100000000", "0"},
+      {"s", "max-wait", "0", "1"},
+      {"s", "follow", "", "scene"},
+      {"profile", "hold", "100000000", "0"},
+      {"profile", "location", "/no/file", scratch_folder() / "any.ini"},
+      {"text", "format", "webvtt", "json"},
+      {"text", "camera", std::string(40, 'a'), ""},
+      {"text", "heartbeat", "1", "0"},
+      {"text", "wall-clock", "true", "false"},
+#ifdef LDOSCENE_WITH_OVERLAY
+      {"overlay", "scores", "false", "true"},
+      {"overlay", "orientation-field", "true", "false"},
+#endif
+  };
+  std::atomic<bool> done = false;
+  std::atomic<int> rounds = 0;
+  std::thread meddler([&] {
+    for (; !done; ++rounds) {
+      for (const auto& change : changes) {
+        stage.set(change[0].c_str(), change[1].c_str(), change[2 + rounds % 2]);
+      }
+      gst_child_proxy_set(GST_CHILD_PROXY(stage.element("s")), "src_across::label", "across",
+                          nullptr);
+      std::this_thread::yield();
+    }
+  });
+  size_t frames = 0;
+  for (; frames < 200 || rounds < 50; frames += 4) {
+    EXPECT_EQ(play_stripes(stage, "aadd"), GST_FLOW_OK);
+  }
+  done = true;
+  meddler.join();
+  EXPECT_EQ(stage.at("across").buffers.size() + stage.at("out").buffers.size(), frames);
+}
+
+// LeakSanitizer sees what the cycles leave behind; the pipeline's end is checked here.
+TEST(Cycles, ManyRestartsLoseNoFrameAndLeaveNoReference) {
+  gpointer switch_element = nullptr;
+  {
+    Stage stage(whole_chain(), "image/jpeg");
+    g_set_weak_pointer(&switch_element, stage.element("s"));
+    for (int cycle = 0; cycle < 30; ++cycle) {
+      play_stripes(stage, "ad");
+      stage.restart();
+    }
+    EXPECT_EQ(stage.at("across").buffers.size(), 30u);
+    EXPECT_EQ(stage.at("out").buffers.size(), 30u);
+  }
+  EXPECT_EQ(switch_element, nullptr);
+}
+
+}  // namespace
+}  // namespace ldoscene::test
