@@ -15,12 +15,15 @@ constexpr float kFirstWait = 0.35F;
 constexpr float kLongestStep = 0.9F;  // so a cut takes three frames, however far apart they are
 constexpr float kScoreMemory = 0.5F;
 constexpr float kUsualMemory = 10;
+constexpr float kEcho = 1.6F;   // a cut this soon after a change began as that was reported
+constexpr float kSettling = 4;  // for a profile to act on the picture
 
 // Leads of one label over another, as log odds.
-constexpr float kLeastLead = 0.2F;  // 55 to 45
-constexpr float kFirstHurdle = 1;   // 73 to 27, against a decision made from a glimpse
-constexpr float kClearLead = 3;     // 95 to 5
-constexpr float kLargestPull = 2;   // of one frame on the slow mean
+constexpr float kLeastLead = 0.2F;    // 55 to 45
+constexpr float kFirstHurdle = 1;     // 73 to 27, against a decision made from a glimpse
+constexpr float kClearLead = 3;       // 95 to 5
+constexpr float kBeyondFeedback = 6;  // more than a night profile's gamma adds
+constexpr float kLargestPull = 2;     // of one frame on the slow mean
 constexpr float kHurdleDecay = kClearLead / 3600;  // a second
 
 // The jump that makes a cut. Traffic and people move a sure model's odds by less than the larger.
@@ -54,11 +57,11 @@ void Tracker::update(std::span<const float> scores, Time time) {
   const float seconds = std::max(Seconds(time - *before).count(), 0.0F);
   const float step = std::min(seconds / smoothing_, kLongestStep);
   const float weight = 1 - std::exp(-step / kScoreMemory);
+  held_for_ += step;
   if (label_ == kUnknown) {
     // The very first frame counts for no more than the others.
-    waited_ += step;
-    take(scores, step > 0 ? std::max(weight, step / (waited_ + step)) : 0);
-    if (waited_ >= kFirstWait) {
+    take(scores, step > 0 ? std::max(weight, step / (held_for_ + step)) : 0);
+    if (held_for_ >= kFirstWait) {
       decide();
     }
     return;
@@ -81,47 +84,63 @@ void Tracker::take(std::span<const float> scores, float weight) {
   take_one(candidates_.back(), scores.empty() ? 1 : 0);
 }
 
+// After a narrow change, what the scores do at once is taken for the work of a profile that the
+// change set off. The slow mean moves to their new level, and a return must start from there.
+bool Tracker::is_settling() const { return was_narrow_ && held_for_ < kSettling; }
+
 // A cumulative sum of the time in the lead. The time between two frames counts only if both lead,
 // so a burst never seems longer than it was, whatever frames are dropped around it.
 void Tracker::follow_cut(float step) {
   const Candidate& held = candidates_[label_];
+  const float least = is_settling() ? kBeyondFeedback : kLeastLead;
   bool is_cut = false;
   for (Candidate& rival : candidates_) {
     if (!rival.leads) {  // the slow mean must not chase a cut that is under way
-      rival.needed = std::clamp(rival.usual - held.usual + jump_, kLeastLead, kClearLead);
+      rival.needed =
+          std::clamp(rival.usual - held.usual + jump_, least, std::max(kClearLead, hurdle_));
     }
     const bool led = std::exchange(rival.leads, rival.latest - held.latest >= rival.needed);
     rival.lead_time = std::max(0.0F, rival.lead_time + (led && rival.leads ? step : -step));
     is_cut |= rival.lead_time >= 0.999F;
   }
-  if (is_cut) {
-    for (Candidate& candidate : candidates_) {
-      candidate.usual = candidate.latest;
-    }
-    switch_to(best(&Candidate::score, label_), kClearLead);
+  if (!is_cut) {
+    return;
   }
+  for (Candidate& candidate : candidates_) {
+    candidate.usual = candidate.latest;
+  }
+  const int rival = best(&Candidate::score, label_);
+  const bool is_echo =
+      held_for_ < kEcho && candidates_[rival].latest - held.latest < kBeyondFeedback;
+  echoes_ = is_echo ? echoes_ + 1 : 0;
+  switch_to(rival, echoes_ >= 2);
 }
 
-// The slow mean must swing by kClearLead from the best that it has been for the held label. That
-// outlasts both noise at dusk and the effect of a profile that the last change set off.
+// The slow mean must swing by kClearLead from the best that it has been for the held label.
 void Tracker::follow_drift(float step, float seconds) {
+  const float share = is_settling() ? step : step / kUsualMemory;
   for (Candidate& candidate : candidates_) {
-    const float pull = std::clamp(candidate.latest - candidate.usual, -kLargestPull, kLargestPull);
-    candidate.usual += pull * step / kUsualMemory;
+    candidate.usual +=
+        share * std::clamp(candidate.latest - candidate.usual, -kLargestPull, kLargestPull);
+  }
+  if (is_settling()) {
+    return;
   }
   const int rival = best(&Candidate::usual, label_);
   const float lead = candidates_[rival].usual - candidates_[label_].usual;
   jump_ = std::clamp(-lead * kJumpForLead, jump_, kLargestJump);
   hurdle_ = std::max(kLeastLead, std::min(hurdle_ - seconds * kHurdleDecay, kClearLead + lead));
   if (lead >= hurdle_ && best(&Candidate::score) == rival) {
-    jump_ = kLargestJump;
-    switch_to(rival, kClearLead);
+    switch_to(rival, true);
   }
 }
 
-void Tracker::switch_to(int label, float hurdle) {
+void Tracker::switch_to(int label, bool is_narrow) {
   label_ = label;
-  hurdle_ = hurdle;
+  held_for_ = 0;
+  was_narrow_ = is_narrow;
+  hurdle_ = is_narrow ? kBeyondFeedback : kClearLead;
+  jump_ = is_narrow ? kLargestJump : jump_;
   for (Candidate& candidate : candidates_) {
     candidate.leads = false;
     candidate.lead_time = 0;
@@ -141,14 +160,16 @@ void Tracker::decide() {
     for (Candidate& candidate : candidates_) {
       candidate.usual = bounded_log(candidate.score);
     }
+    switch_to(best(&Candidate::score), false);
+    echoes_ = 0;
     jump_ = kLeastJump;
-    switch_to(best(&Candidate::score), kFirstHurdle);
+    hurdle_ = kFirstHurdle;
   }
 }
 
 void Tracker::restart() {
   updated_at_.reset();
-  waited_ = 0;
+  held_for_ = 0;
   label_ = kUnknown;
 }
 

@@ -30,7 +30,8 @@ class Tracker {
   void scores(std::span<float> scores) const;
 
  private:
-  // One for each label, and a last one for "nothing to go by".
+  // One for each label, and a last one for "nothing to go by". Times here and below are multiples
+  // of the smoothing, and leads are log odds.
   struct Candidate {
     float score = 0;     // smoothed
     float latest = 0;    // the log of the latest frame's score
@@ -43,17 +44,20 @@ class Tracker {
   int blank() const { return static_cast<int>(candidates_.size()) - 1; }
   int best(float Candidate::*measure, int except = kUnknown) const;
   void take(std::span<const float> scores, float weight);
+  bool is_settling() const;
   void follow_cut(float step);
   void follow_drift(float step, float seconds);
-  void switch_to(int label, float hurdle);
+  void switch_to(int label, bool is_narrow);
 
   std::vector<Candidate> candidates_;
   float smoothing_ = 0;  // seconds
   std::optional<Time> updated_at_;
-  float waited_ = 0;  // for the first decision
   int label_ = kUnknown;
-  float jump_ = 0;    // from the slow mean, that a cut needs
-  float hurdle_ = 0;  // the lead that a drift needs
+  float held_for_ = 0;       // since the latest change, or the first frame
+  bool was_narrow_ = false;  // that change was a drift, or the second echo in a row
+  int echoes_ = 0;           // weak cuts in a row that each undid a change at once
+  float jump_ = 0;           // from the slow mean, that a cut needs
+  float hurdle_ = 0;         // the lead that a drift needs
 };
 
 }  // namespace ldoscene

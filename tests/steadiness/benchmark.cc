@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kWholeClip = 1000;  // seconds
 constexpr double kSequenceSeconds = 4 * 3600;
-constexpr uint32_t kSeed = 2718;  // not for tuning
+constexpr uint32_t kSeed = 31415;  // not for tuning
 
 void print_clips(const std::vector<ScoredClip>& clips) {
   std::puts("| Clip | `light` | `setting` | `road` |\n|---|---|---|---|");

@@ -155,9 +155,20 @@ TEST(Tracker, HoldsAgainstFeedbackFromAProfile) {
   stream.play(-4, 10);
   const auto dusk = [&](double second) {
     const double light = std::min(-4 + second / 20, 0.8);
-    return light - (stream.label() == kNight ? 1.7 : 0) + noise.next() / 2;
+    return light - (stream.label() == kNight ? 4 : 0) + noise.next() / 2;
   };
   EXPECT_EQ(stream.play(dusk, 1200).size(), 1U);
+  EXPECT_EQ(stream.play(-7, 1.5).size(), 1U);
+}
+
+TEST(Tracker, EndsAnOscillationThatACutSetsOff) {
+  for (const double rate : kVideoRates) {
+    Stream stream(rate);
+    stream.play(-5, 10);
+    const auto dim_lamp = [&](double) { return stream.label() == kNight ? -2.3 : 1.7; };
+    EXPECT_LE(stream.play(dim_lamp, 300).size(), 3U);
+    EXPECT_EQ(stream.label(), kNight);
+  }
 }
 
 TEST(Tracker, FollowsAWeakButLastingChangeInTheEnd) {
