@@ -7,10 +7,10 @@ Usage: watch_scenes.py drive.avi    (or v4l2:///dev/video0, or an HTTP MJPEG or 
 import sys
 from collections import Counter
 
-import gi  # type: ignore
+import gi
 
 gi.require_version("Gst", "1.0")
-from gi.repository import Gst  # type: ignore  # noqa: E402
+from gi.repository import Gst  # noqa: E402
 
 
 # Both callbacks run on the streaming thread.
