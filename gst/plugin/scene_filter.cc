@@ -107,7 +107,7 @@ void SceneFilter::on_upstream_event(GstEvent* event) {
   }
 }
 
-void SceneFilter::on_serialized_event(GstEvent* event) {
+void SceneFilter::on_downstream_event(GstEvent* event) {
   guint32 seqnum = gst_event_get_seqnum(event);
   switch (GST_EVENT_TYPE(event)) {
     case GST_EVENT_STREAM_START:

@@ -28,7 +28,8 @@ class SceneFilter {
 
   void start();  // throws Error; stop() follows all the same
   void stop();
-  void on_serialized_event(GstEvent* event);
+  // Ignores the events that arrive out of step with the buffers.
+  void on_downstream_event(GstEvent* event);
   // The buffer is writable, though its memory need not be.
   GstFlowReturn process(GstBuffer* buffer);
 

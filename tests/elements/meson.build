@@ -24,8 +24,10 @@ element_env = {
 }
 test('element', element_tests, args: '--gtest_filter=-Soak.*:Threads.*', env: element_env,
      suite: 'elements', timeout: 300)
+# glibc counts the free blocks in a thread's cache as used, which would look like a slow leak.
+soak_env = {'GST_TRACERS': 'leaks', 'GLIBC_TUNABLES': 'glibc.malloc.tcache_count=0'}
 test('element-soak', element_tests, args: '--gtest_filter=Soak.*',
-     env: element_env + {'GST_TRACERS': 'leaks'}, suite: 'elements', timeout: 300)
+     env: element_env + soak_env, suite: 'elements', timeout: 300)
 test('element-threads', element_tests, args: '--gtest_filter=Threads.*', env: element_env,
      suite: 'elements', timeout: 300)
 

@@ -58,7 +58,8 @@ def table(text, heading):
 
 
 def section(element):
-    pages = "".join((SOURCE / "docs" / page).read_text() for page in ("elements.md", "switching.md"))
+    pages = "".join((SOURCE / "docs" / page).read_text(encoding="utf-8")
+                    for page in ("elements.md", "switching.md"))
     return re.search(rf"^## `{element}`\n(.*?)(?=^##? (?!\S+\.ini)|\Z)", pages, re.M | re.S)[1]
 
 
@@ -92,7 +93,8 @@ class Reference(unittest.TestCase):
                          set(re.findall(r"([\w-]+): 0$", stats, re.M)))
 
     def test_message_fields(self):
-        output = run("gst-launch-1.0", "-m", *"videotestsrc num-buffers=1 ! ldoscene ! fakesink".split())
+        command = "gst-launch-1.0 -m videotestsrc num-buffers=1 ! ldoscene ! fakesink"
+        output = run(*command.split())
         message = re.search(r"\(element\): ldoscene, (.*)", output)[1]
         documented = table(section("ldoscene"), "Message field")
         self.assertEqual({name: row[0] for name, row in documented.items()},
@@ -103,7 +105,8 @@ class Reference(unittest.TestCase):
         documented = {"model"}  # the message's
         for heading in ("Meta field", "Model field", "Orientation field"):
             documented |= set(table(section("ldoscene"), heading))
-        self.assertEqual(documented, set(re.findall(r'#define LDOSCENE_FIELD_\w+ +"(.*?)"', header)))
+        defined = re.findall(r'#define LDOSCENE_FIELD_\w+ +"(.*?)"', header)
+        self.assertEqual(documented, set(defined))
 
     def test_the_plugin_exports_only_its_entry_points(self):
         plugin = re.search(r"Filename +(.*)", run("gst-inspect-1.0", "ldoscene"))[1]

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Long runs and other threads. These need GST_TRACERS=leaks.
+// Long runs and other threads. The soaks need the environment that meson.build gives them.
 #include <malloc.h>
 
 #include <atomic>
@@ -112,7 +112,7 @@ TEST(Soak, ARoughStreamLosesAltersAndLeaksNothing) {
   const guint objects = live_objects();
   const int64_t growth = play_rough_stream(soak_frames());
   RecordProperty("heap_growth_bytes", std::to_string(growth));
-  EXPECT_LT(growth, 100000);
+  EXPECT_LT(growth, 16000);
   EXPECT_EQ(live_objects(), objects);
 }
 
