@@ -331,6 +331,20 @@ TEST(States, AStopForgetsTheDecisionAndTheCountsButAPauseDoesNot) {
   EXPECT_EQ(rig.see(stripes_jpeg(kDown)).label(), kDown);
 }
 
+TEST(States, ThePadsOpenOnlyOnceTheModelsAreLoaded) {
+  Rig rig;
+  rig.see(stripes_jpeg(kDown));
+  gst_element_set_state(rig.element(), GST_STATE_READY);
+  // The labels are reset in the course of the start.
+  bool was_closed = false;
+  const auto look = +[](GstBaseTransform* element, GParamSpec*, bool* closed) {
+    *closed = GST_PAD_IS_FLUSHING(element->sinkpad);
+  };
+  g_signal_connect(rig.element(), "notify::labels", G_CALLBACK(look), &was_closed);
+  gst_element_set_state(rig.element(), GST_STATE_PLAYING);
+  EXPECT_TRUE(was_closed);
+}
+
 TEST(Followers, HearOfFramesRestartsAndTheEndWhileTheyLive) {
   struct Listener : Follower {
     void on_frame(const Result& result, const FrameTime& time) override {

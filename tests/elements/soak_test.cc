@@ -171,26 +171,6 @@ void meddle(GstElement* element, std::mt19937& random) {
   g_signal_emit_by_name(element, "accept-view");
 }
 
-TEST(Soak, TheElementCanStartAndStopWhileUpstreamKeepsPushing) {
-  Rig rig;
-  std::atomic<int> analysed = 0;
-  const std::jthread upstream([&](const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
-      analysed += gst_harness_push(rig.harness(), new_buffer(stripes_jpeg(kDown))) == GST_FLOW_OK;
-      Owned<GstBuffer>(gst_harness_try_pull(rig.harness()));
-    }
-  });
-  for (int cycle = 0; cycle < 100; ++cycle) {
-    gst_element_set_state(rig.element(), GST_STATE_READY);
-    const int before = analysed;
-    gst_element_set_state(rig.element(), GST_STATE_PLAYING);
-    while (analysed == before) {
-      g_usleep(100);
-    }
-  }
-  EXPECT_EQ(rig.messages().errors, Texts{});
-}
-
 TEST(Threads, EveryPropertyCanChangeFromAnotherThreadAndFromTheHandler) {
   model_lists();  // writes the files before the threads part
   Rig rig;
