@@ -33,6 +33,15 @@ FrameTime start_of(const GstSegment& segment) {
 
 }  // namespace
 
+bool upstream_is_live(GstPad* sink_pad) {
+  const Owned<GstQuery> query(gst_query_new_latency());
+  gboolean live = FALSE;
+  if (gst_pad_peer_query(sink_pad, query.get())) {
+    gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
+  }
+  return live;
+}
+
 void FrameTimer::advance(GstBuffer* buffer, const GstSegment& segment, GstClockTime nominal_period,
                          GstClockTime fallback_period) {
   timestamp_ = GST_BUFFER_PTS(buffer);
@@ -43,7 +52,10 @@ void FrameTimer::advance(GstBuffer* buffer, const GstSegment& segment, GstClockT
       .duration = if_valid(duration_),
       .nominal_period = if_valid(nominal_period),
       .fallback_period = to_time(fallback_period)};
-  if (!stamps.nominal_period && source_is_live()) {
+  if (!stamps.nominal_period && !live_.has_value()) {
+    live_ = upstream_is_live(sink_pad_);
+  }
+  if (live_.value_or(false)) {
     stamps.arrival = std::chrono::microseconds(g_get_monotonic_time());
   }
   const Time now = clock_.advance(stamps);
@@ -63,18 +75,6 @@ void FrameTimer::restart() {
   clock_.break_off();
   time_.reset();
   live_.reset();
-}
-
-bool FrameTimer::source_is_live() {
-  if (!live_) {
-    const Owned<GstQuery> query(gst_query_new_latency());
-    gboolean live = FALSE;
-    if (gst_pad_peer_query(sink_pad_, query.get())) {
-      gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
-    }
-    live_ = live;
-  }
-  return *live_;
 }
 
 }  // namespace ldoscene

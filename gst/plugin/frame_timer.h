@@ -14,6 +14,9 @@ namespace ldoscene {
 // Saturates, since GStreamer's times are unsigned.
 inline Time to_time(GstClockTime time) { return Time(MIN(time, GstClockTime{G_MAXINT64})); }
 
+// Asks upstream of a sink pad, by a latency query.
+bool upstream_is_live(GstPad* sink_pad);
+
 class FrameTimer {
  public:
   explicit FrameTimer(GstPad* sink_pad) : sink_pad_(sink_pad) {}
@@ -32,8 +35,6 @@ class FrameTimer {
   GstClockTime duration() const { return duration_; }
 
  private:
-  bool source_is_live();
-
   GstPad* sink_pad_;
   FrameClock clock_;
   Time elapsed_{0};
