@@ -126,6 +126,7 @@ struct Library::State {
   std::jmp_buf exit{};
   Status failure = Status::kCorrupt;
   bool ran_out_of_bytes = false;
+  double block_passes_left = 0;
   double deadline = 0;  // thread CPU seconds
   size_t byte_count = 0;
   int64_t block_count = 0;
@@ -187,10 +188,11 @@ struct Library::State {
   // Called for each row of MCUs in each scan.
   static void on_progress(j_common_ptr info) {
     State& state = of(info);
-    constexpr int kRowsBetweenClockReads = 8;
-    if (state.info.input_scan_number > kMaxScans ||
-        (state.info.input_iMCU_row % kRowsBetweenClockReads == 0 &&
-         thread_cpu_seconds() > state.deadline)) {
+    const jpeg_decompress_struct& scan = state.info;
+    const int rows = scan.comps_in_scan == 1 ? scan.cur_comp_info[0]->v_samp_factor : 1;
+    state.block_passes_left -= static_cast<double>(scan.MCUs_per_row) * scan.blocks_in_MCU * rows;
+    if (scan.input_scan_number > kMaxScans || state.block_passes_left < 0 ||
+        (scan.arith_code && thread_cpu_seconds() > state.deadline)) {
       state.fail(Status::kUnsupported);
     }
   }
@@ -308,7 +310,8 @@ Status Library::read_scans(Header& header) {
     return Status::kUnsupported;
   }
   const double megabytes = std::max(1.0, static_cast<double>(state.byte_count) / (1 << 20));
-  state.deadline = thread_cpu_seconds() + kMaxCpuSecondsPerMegabyte * megabytes;
+  state.block_passes_left = kMaxBlockPasses * megabytes;
+  state.deadline = thread_cpu_seconds() + kMaxArithmeticCpuSeconds * megabytes;
   state.info.progress = &state.progress;
   const Status status = state.guarded([&] { state.blocks = jpeg_read_coefficients(&state.info); });
   if (status != Status::kOk) {

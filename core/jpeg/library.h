@@ -12,9 +12,12 @@ namespace ldoscene::jpeg {
 inline constexpr int64_t kMaxPixels = 1 << 28;
 inline constexpr size_t kMaxBytes = size_t{1} << 27;
 // These bind only the frames that libjpeg-turbo decodes. It keeps 128 bytes a block.
-inline constexpr int64_t kMaxLibraryBlocks = 3'000'000;
+inline constexpr int64_t kMaxLibraryBlocks = 2'000'000;
 inline constexpr int kMaxScans = 256;
-inline constexpr double kMaxCpuSecondsPerMegabyte = 0.7;  // a smaller frame counts as one
+// For each MiB of the frame, and a smaller frame counts as one. An encoder's usual scans pass over
+// a block up to six times. The work of arithmetic decoding has no bound but the clock.
+inline constexpr double kMaxBlockPasses = 12e6;
+inline constexpr double kMaxArithmeticCpuSeconds = 0.5;
 
 class Library {
  public:

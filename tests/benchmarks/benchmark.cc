@@ -9,6 +9,7 @@
 #include <future>
 
 #include "benchmarks/jobs.h"
+#include "benchmarks/worst_frames.h"
 #include "ldoscene/analyser.h"
 #include "plugin/raw_formats.h"
 
@@ -20,6 +21,10 @@ constexpr std::array<std::pair<const char*, Size>, 4> kSizes{
     {{"480p", {640, 480}}, {"720p", {1280, 720}}, {"1080p", k1080p}, {"4K", {3840, 2160}}}};
 const std::string kSmallModels = std::string(kDefaultModels) + ",road,visibility,shot";
 const std::string kAllModels = kSmallModels + ",naturalness-ldo,openness,place,view";
+
+void write_file(const std::filesystem::path& path, const test::Bytes& bytes) {
+  std::ofstream(path, std::ios::binary) << std::string(bytes.begin(), bytes.end());
+}
 
 // For the files that the tool and the elements read.
 class TemporaryFolder {
@@ -33,10 +38,8 @@ class TemporaryFolder {
   std::string add_stills(const Footage& footage, size_t count) const {
     for (size_t i = 0; i < count; ++i) {
       const auto folder = path_ / "stills" / (i % 2 == 0 ? "even" : "odd");
-      const test::Bytes& jpeg = footage.jpegs[i % footage.jpegs.size()];
       std::filesystem::create_directories(folder);
-      std::ofstream(folder / (std::to_string(i) + ".jpg"), std::ios::binary)
-          << std::string(jpeg.begin(), jpeg.end());
+      write_file(folder / (std::to_string(i) + ".jpg"), footage.jpegs[i % footage.jpegs.size()]);
     }
     return path_ / "stills";
   }
@@ -254,6 +257,24 @@ void tool_table() {
   jpegdec_row("The element with a native-block model", footage, native);
 }
 
+// The element, with every model and a native-block one, in a process that dies past the caps.
+void worst_table() {
+  const TemporaryFolder folder;
+  const std::string native = folder / "native.json";
+  command_job({"ldoscene", "train", "--blocks", "native", "-o", native,
+               folder.add_stills(jpeg_footage({640, 480}), 8)})();
+  command_job({"gst-inspect-1.0", "ldoscene"})();  // brings the registry up to date
+  begin_figure_table();
+  for (const auto& [name, jpeg] : worst_frames()) {
+    write_file(folder / "frame.jpg", jpeg);
+    const double start = cpu_seconds();
+    command_job({"prlimit", "--cpu=1", "--data=512000000", "gst-launch-1.0", "filesrc",
+                 "location=" + folder / "frame.jpg", "blocksize=1048576", "!", "image/jpeg", "!",
+                 "ldoscene", "models=" + kAllModels + "," + native, "!", "fakesink"})();
+    figure_row(name, cpu_seconds() - start, " s");
+  }
+}
+
 }  // namespace
 }  // namespace ldoscene::benchmark
 
@@ -264,7 +285,7 @@ int main(int argc, char** argv) try {
   const std::vector<std::pair<std::string, void (*)()>> tables{
       {"start", start_table}, {"mjpeg", mjpeg_table},     {"variants", variants_table},
       {"raw", raw_table},     {"scaling", scaling_table}, {"elements", elements_table},
-      {"tool", tool_table},   {"formats", formats_table}};
+      {"tool", tool_table},   {"worst", worst_table},     {"formats", formats_table}};
   int printed = 0;
   for (const auto& [name, print] : tables) {
     if (argc == 1 || std::find(argv + 1, argv + argc, name) != argv + argc) {
