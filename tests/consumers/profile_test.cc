@@ -97,6 +97,7 @@ TEST(Profile, EmitsActionsOnChangesButNotOnTheFirstDecision) {
 TEST(Profile, ReadsFilesAsPeopleSaveAndTypeThem) {
   for (const char* text : {
            "\xEF\xBB\xBF[night]\r\ng.gamma=1.5\r\nq.leaky=upstream\r\n",
+           "[night]\ng.gamma\u00A0=\u00A01.5\nq.leaky=upstream\u00A0",
            "[night]\rg.gamma=1.5\rq.leaky=upstream\r",
            "\n# dusk\n  [ Night ]  \n\n\tG.Gamma  =  1.5  \n  q . leaky = Upstream\t",
            "; dusk\n[night]\ng.gamma=1.5\n[day]\n[night]\nq.leaky=1\n\n\n",

@@ -111,7 +111,9 @@ void Stage::flush() {
 }
 
 GstElement* Stage::element(const char* name) const {
-  return Owned<GstElement>(gst_bin_get_by_name(GST_BIN(pipeline()), name)).get();
+  GstElement* found = gst_bin_get_by_name(GST_BIN(pipeline()), name);
+  gst_object_unref(found);
+  return found;
 }
 
 std::string Stage::property(const char* element_name, const char* name) const {

@@ -7,6 +7,7 @@ import signal
 import statistics
 import sys
 import time
+import unittest
 
 import clips
 import servers
@@ -102,8 +103,9 @@ class LiveCameras(RecordingTest):
                                          ("on-change.sh", "echo")]:
                     running[kind, recipe] = self.start(RECIPES / recipe, url, argument,
                                                        MODELS="light")
-                running[kind, "app"] = self.start(sys.executable, RECIPES / "apps/watch_scenes.py",
-                                                  url)
+                if servers.TESTING_SYSTEM_GSTREAMER:
+                    running[kind, "app"] = self.start(sys.executable,
+                                                      RECIPES / "apps/watch_scenes.py", url)
             output = {key: self.finish(process) for key, process in running.items()}
 
         self.assert_day_and_night("http", "mjpeg.avi", DELAY + 5)
@@ -114,7 +116,8 @@ class LiveCameras(RecordingTest):
                 self.assertEqual(sum(len(clips.frame_hashes(f)) for f in files), clips.FRAMES,
                                  (kind, pattern))
             self.assertEqual(output[kind, "on-change.sh"], "light day unknown\nlight night day\n")
-            self.assertIn("light: day -> night", output[kind, "app"])
+            if servers.TESTING_SYSTEM_GSTREAMER:
+                self.assertIn("light: day -> night", output[kind, "app"])
 
 
 class OtherRecipes(PipelineTest):
@@ -208,6 +211,7 @@ class Mqtt(PipelineTest):
         self.assertGreater(states[1]["clock"], states[0]["clock"])
 
 
+@unittest.skipUnless(servers.TESTING_SYSTEM_GSTREAMER, "the applications use the system's")
 class Installed(PipelineTest):
     def test_the_applications_and_a_recipe_work_from_installed_files(self):
         root = self.folder / "root"

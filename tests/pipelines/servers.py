@@ -2,11 +2,13 @@
 """Real servers on loopback, each for the length of a `with` block."""
 import contextlib
 import http.server
+import os
 import socket
 import subprocess
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 
 import gi
 
@@ -18,6 +20,10 @@ gi.require_version("GstRtspServer", "1.0")
 from gi.repository import GLib, Gst, GstRtsp, GstRtspServer  # noqa: E402
 
 HOST = "127.0.0.1"
+
+# PyGObject and the compiler see the system's GStreamer, which may not be the one under test.
+TESTING_SYSTEM_GSTREAMER = Gst.version_string() in subprocess.check_output(
+    ["gst-launch-1.0", "--version"], text=True)
 
 
 def wait_until(condition, what):
@@ -62,7 +68,9 @@ def http_camera(endless=False):
 @contextlib.contextmanager
 def rtsp_camera():
     """Plays the clip as H.264 to each client."""
-    Gst.init(None)
+    with mock.patch.dict(os.environ):  # these are for the GStreamer under test
+        del os.environ["GST_PLUGIN_PATH"], os.environ["GST_REGISTRY"]
+        Gst.init(None)
     factory = GstRtspServer.RTSPMediaFactory()
     factory.set_launch(f'( filesrc location="{clips.clip("camera-h264.mkv")}" ! matroskademux'
                        " ! h264parse ! rtph264pay name=pay0 config-interval=-1 )")

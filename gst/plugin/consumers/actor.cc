@@ -22,6 +22,10 @@ const Scene& scene_of_model(const std::vector<Scene>& scenes, const std::string&
               list_of(models) + "; see its models property.");
 }
 
+bool has_flag(GstEvent* event, GstEventTypeFlags flag) {
+  return gst_event_type_get_flags(GST_EVENT_TYPE(event)) & flag;
+}
+
 }  // namespace
 
 void Actor::install_properties(gpointer element_class, GstClockTime default_max_wait) {
@@ -163,14 +167,14 @@ bool Actor::on_event(Owned<GstEvent> event) {
     const bool handled = Consumer::on_event(std::move(event));
     for (Backlog::Item& item : dropped) {
       // Caps and tags outlast a flush, and upstream will not send them again.
-      if (item.event && GST_EVENT_IS_STICKY(item.event.get()) &&
+      if (item.event && has_flag(item.event.get(), GST_EVENT_TYPE_STICKY) &&
           GST_EVENT_TYPE(item.event.get()) != GST_EVENT_SEGMENT) {
         Consumer::on_event(std::move(item.event));
       }
     }
     return handled;
   }
-  if (GST_EVENT_IS_SERIALIZED(event.get()) && !backlog_.empty()) {
+  if (has_flag(event.get(), GST_EVENT_TYPE_SERIALIZED) && !backlog_.empty()) {
     if (GST_EVENT_TYPE(event.get()) != GST_EVENT_EOS) {
       backlog_.keep(std::move(event));
       return true;

@@ -12,7 +12,7 @@ namespace {
 std::string folded(const std::string& name) {
   const Owned<gchar> valid(g_utf8_make_valid(name.c_str(), -1));
   const Owned<gchar> caseless(g_utf8_casefold(valid.get(), -1));
-  return Owned<gchar>(g_utf8_normalize(caseless.get(), -1, G_NORMALIZE_DEFAULT)).get();
+  return Owned<gchar>(g_utf8_normalize(caseless.get(), -1, G_NORMALIZE_ALL)).get();
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace ldoscene {
 
 // The index of the name that is `typed`, or else of the first that differs from it only in letter
-// case or in how accents are encoded.
+// case or in how accents and spaces are encoded.
 std::optional<int> find_name(const std::vector<std::string>& names, const std::string& typed);
 
 // For a message: "day", "night", "infrared".

@@ -22,7 +22,11 @@ std::vector<std::string> take_strings(gchar** list) {
 }
 
 // GKeyFile knows only comments that are a whole line after '#', and no line ends of CR alone.
-std::string without_comments(std::string text) {
+std::string tidied(std::string text) {
+  // What is pasted from a web page has no-break spaces.
+  for (size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) {
+    text.replace(at, 2, " ");
+  }
   std::istringstream lines(g_strdelimit(text.data(), "\r", '\n'));
   std::string kept;
   for (std::string line; std::getline(lines, line);) {
@@ -47,7 +51,7 @@ Owned<GKeyFile> load_key_file(const std::string& path) {
   if (!g_utf8_validate_len(text.data(), text.size(), nullptr)) {
     throw Error(path + ": the file is not UTF-8 text. Save it with that encoding.");
   }
-  text = without_comments(text);
+  text = tidied(text);
   Owned<GKeyFile> file(g_key_file_new());
   GError* error = nullptr;
   if (!g_key_file_load_from_data(file.get(), text.data(), text.size(), G_KEY_FILE_NONE, &error)) {
