@@ -3,12 +3,10 @@
 
 #include <algorithm>
 
-#include "plugin/consumers/consumers.h"
 #include "plugin/consumers/pipeline_search.h"
+#include "plugin/frame_timer.h"
 #include "plugin/meta.h"
 #include "plugin/owned.h"
-
-#define GST_CAT_DEFAULT consumers_debug
 
 namespace ldoscene {
 namespace {
@@ -166,12 +164,7 @@ bool SceneFeed::read_followed(GstBuffer* buffer, GstClockTime running_time) {
 
 bool SceneFeed::is_live() {
   if (!live_) {
-    const Owned<GstQuery> query(gst_query_new_latency());
-    gboolean live = FALSE;
-    if (gst_pad_peer_query(sink_pad_, query.get())) {
-      gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
-    }
-    live_ = live;
+    live_ = upstream_is_live(sink_pad_);
   }
   return *live_;
 }
