@@ -22,12 +22,11 @@ std::vector<std::string> take_strings(gchar** list) {
 }
 
 // GKeyFile knows only comments that are a whole line after '#', and no line ends of CR alone.
-std::string tidied(std::string text) {
-  // What is pasted from a web page has no-break spaces.
-  for (size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) {
-    text.replace(at, 2, " ");
-  }
-  std::istringstream lines(g_strdelimit(text.data(), "\r", '\n'));
+std::string tidied(const std::string& text) {
+  GString* spaced = g_string_new(text.c_str());
+  g_string_replace(spaced, "\u00A0", " ", 0);  // as pasted from a web page
+  const Owned<gchar> plain(g_string_free(spaced, FALSE));
+  std::istringstream lines(g_strdelimit(plain.get(), "\r", '\n'));
   std::string kept;
   for (std::string line; std::getline(lines, line);) {
     line = stripped(line);
