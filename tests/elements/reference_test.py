@@ -83,14 +83,14 @@ class Reference(unittest.TestCase):
                 pads, _, rest = run("gst-inspect-1.0", element).partition("Element Properties:")
                 self.assert_same_properties(table(docs, "Property"), inspected_properties(rest))
                 self.assert_same_properties(table(docs, "Pad property"), inspected_properties(pads))
-                signals = set(re.findall(r'^ +"([\w-]+)" *:', rest, re.M))
+                signals = set(re.findall(r'^ +"([\w-]+)" +(?::|->)', rest, re.M))
                 self.assertEqual(set(table(docs, "Signal")),
                                  signals - {"pad-added", "pad-removed", "no-more-pads"})
 
     def test_statistics(self):
         stats = run("gst-inspect-1.0", "ldoscene").partition("  stats  ")[2].partition("\n\n")[0]
         self.assertEqual(set(table(section("ldoscene"), "Statistic")),
-                         set(re.findall(r"([\w-]+): 0$", stats, re.M)))
+                         set(re.findall(r"([\w-]+): 0\b", stats)))
 
     def test_message_fields(self):
         command = "gst-launch-1.0 -m videotestsrc num-buffers=1 ! ldoscene ! fakesink"
