@@ -17,6 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 int copy_to_marker(const uint8_t*& input, const uint8_t* end, uint8_t*& output) {
   const hn::ScalableTag<uint8_t> d;
   const auto lanes = static_cast<ptrdiff_t>(hn::Lanes(d));
+  constexpr int kReservedMarker = 2;
   constexpr ptrdiff_t kPrefetchBytes = 2048;
   const uint8_t* in = input;
   uint8_t* out = output;
@@ -36,6 +37,7 @@ int copy_to_marker(const uint8_t*& input, const uint8_t* end, uint8_t*& output) 
     while (in < end && *in != 0xFF) {
       *out++ = *in++;
     }
+    const uint8_t* const run = in;
     while (in < end && *in == 0xFF) {
       ++in;
     }
@@ -43,7 +45,9 @@ int copy_to_marker(const uint8_t*& input, const uint8_t* end, uint8_t*& output) 
       break;
     }
     marker = *in++;
-    if (marker == 0) {
+    if (marker == 0 && in - run > 2) {
+      marker = kReservedMarker;  // only a marker may follow fill bytes, so this is damage
+    } else if (marker == 0) {
       *out++ = 0xFF;
     }
   }

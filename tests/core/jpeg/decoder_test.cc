@@ -193,6 +193,12 @@ TEST(FastScan, NeverTakesFillerForBlocks) {
   }
 }
 
+TEST(FastScan, FillBytesAmongTheBlocksAreCorrupt) {
+  const Bytes jpeg = encode_jpeg(random_pixels({320, 240}, 7));
+  ASSERT_LT(find_marker(jpeg, 0), std::ssize(jpeg) - 100);
+  EXPECT_EQ(Decoder().open(inserted(jpeg, find_marker(jpeg, 0), {0xFF})), Status::kCorrupt);
+}
+
 TEST(FastScan, ALostRestartIntervalIsCorrupt) {
   Bytes jpeg = encode_jpeg(random_pixels({320, 240}, 7), {.restart_interval = 20});
   jpeg.erase(jpeg.begin() + find_marker(jpeg, kRst0 + 1),
