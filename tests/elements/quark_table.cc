@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // GLib abandons its first table of quarks on purpose once that is full. Its stack trace stops at
 // g_malloc, so a suppression would hide every leak of GLib memory; this excuses the one block.
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 
 #include <sanitizer/lsan_interface.h>
 

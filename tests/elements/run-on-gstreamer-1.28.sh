@@ -19,6 +19,7 @@ export PATH="$work/bin:$PATH"
 
 [ -d "$work/build" ] || meson setup "$work/build" "$source" -Dwerror=true \
   --pkg-config-path "$prefix/lib/pkgconfig,$prefix/share/pkgconfig"
+meson compile -C "$work/build" gstldoscene gst/tool/ldoscene:executable
 for suite; do
   meson test -C "$work/build" --print-errorlogs --suite "$suite"
 done
