@@ -9,7 +9,7 @@ foreach name : ['docs', 'elements', 'recipes']
     args: ['-m', 'unittest', '-v', name + '_test'],
     workdir: meson.current_source_dir(),
     env: pipelines_env,
-    depends: plugin,
+    depends: [core_lib, plugin, tool],  # one test installs them
     suite: 'pipelines',
     timeout: 400)
 endforeach

@@ -121,6 +121,11 @@ class LiveCameras(RecordingTest):
 
 
 class OtherRecipes(PipelineTest):
+    def test_scenes_are_printed(self):
+        output = self.run_command(RECIPES / "print-scenes.sh", clips.clip("h264.mp4"),
+                                  MODELS="light")
+        self.assertRegex(output, r"\A.*light.*day.*\n.*light.*night.*\n\Z")
+
     def test_tuning_lifts_gamma_and_lowers_the_bitrate_at_night_only(self):
         (self.folder / "none.ini").write_text("[day]\nencoder.bitrate=2000\n")
         source = clips.clip("mjpeg.avi")
