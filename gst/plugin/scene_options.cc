@@ -61,6 +61,8 @@ constexpr Property kProperties[] = {
      &O::post_messages},
 };
 
+static_assert(std::string_view(kProperties[O::kModelsId - O::kFirstId].name) == "models");
+
 constexpr double kSmallestRegion = 0.01;
 
 constexpr auto kFlags = static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
