@@ -12,16 +12,10 @@ constexpr double kLeastScale = 1.0 / 64;
 constexpr double kGreatestScale = 16;
 constexpr int kBisections = 12;
 
-struct Counts {
-  std::vector<double> samples;  // of each label
-  std::vector<double> originals;
-};
-
-Counts count_labels(std::span<const Sample> samples, size_t labels) {
-  Counts counts{std::vector<double>(labels), std::vector<double>(labels)};
-  for (const Sample& sample : samples) {
-    counts.samples[sample.label] += 1;
-    counts.originals[sample.label] += sample.is_copy ? 0 : 1;
+std::vector<double> count_labels(std::span<const int> truths, size_t labels) {
+  std::vector<double> counts(labels);
+  for (const int label : truths) {
+    ++counts[label];
   }
   return counts;
 }
@@ -31,12 +25,12 @@ struct Loss {
   double slope = 0;  // over the scale
 };
 
-Loss loss_at(float scale, std::span<const Sample> samples, std::span<const float> logits,
-             const Counts& counts) {
-  const size_t labels = counts.samples.size();
+Loss loss_at(float scale, std::span<const int> truths, std::span<const float> logits,
+             std::span<const double> counts) {
+  const size_t labels = counts.size();
   const auto others = static_cast<double>(labels - 1);
   Loss loss;
-  for (size_t i = 0; i < samples.size(); ++i) {
+  for (size_t i = 0; i < truths.size(); ++i) {
     const auto own = logits.subspan(i * labels, labels);
     const float top = *std::max_element(own.begin(), own.end());
     double sum = 0;
@@ -49,10 +43,10 @@ Loss loss_at(float scale, std::span<const Sample> samples, std::span<const float
       total += logit;
     }
     // Platt's targets: a few samples without an error do not justify certainty.
-    const int label = samples[i].label;
-    const double doubt = 1 / (counts.originals[label] + 2);
+    const int label = truths[i];
+    const double doubt = 1 / (counts[label] + 2);
     const double target = (1 - doubt) * own[label] + doubt * (total - own[label]) / others;
-    const double weight = 1 / (counts.samples[label] * static_cast<double>(labels));
+    const double weight = 1 / (counts[label] * static_cast<double>(labels));
     loss.value += weight * (std::log(sum) + scale * (top - target));
     loss.slope += weight * (expected / sum - target);
   }
@@ -61,8 +55,8 @@ Loss loss_at(float scale, std::span<const Sample> samples, std::span<const float
 
 }  // namespace
 
-Calibration calibrate(std::span<const Sample> samples, std::span<const float> scores) {
-  const Counts counts = count_labels(samples, scores.size() / samples.size());
+Calibration calibrate(std::span<const int> truths, std::span<const float> scores) {
+  const std::vector<double> counts = count_labels(truths, scores.size() / truths.size());
   std::vector<float> logits(scores.size());
   std::transform(scores.begin(), scores.end(), logits.begin(), [](float score) {
     return std::log(std::max(score, std::numeric_limits<float>::min()));
@@ -73,26 +67,26 @@ Calibration calibrate(std::span<const Sample> samples, std::span<const float> sc
   Calibration best;
   for (int step = 0; step < kBisections; ++step) {
     best.scale = std::sqrt(low * high);
-    const Loss loss = loss_at(static_cast<float>(best.scale), samples, logits, counts);
+    const Loss loss = loss_at(static_cast<float>(best.scale), truths, logits, counts);
     best.loss = loss.value;
     (loss.slope < 0 ? low : high) = best.scale;
   }
   return best;
 }
 
-std::vector<double> label_rates(std::span<const Sample> samples, std::span<const float> scores) {
-  const size_t labels = scores.size() / samples.size();
-  const Counts counts = count_labels(samples, labels);
+std::vector<double> label_rates(std::span<const int> truths, std::span<const float> scores) {
+  const size_t labels = scores.size() / truths.size();
+  const std::vector<double> counts = count_labels(truths, labels);
   std::vector<double> rates(labels);
-  for (size_t i = 0; i < samples.size(); ++i) {
+  for (size_t i = 0; i < truths.size(); ++i) {
     const auto own = scores.subspan(i * labels, labels);
-    const int label = samples[i].label;
-    if (!samples[i].is_copy && std::max_element(own.begin(), own.end()) - own.begin() == label) {
+    const int label = truths[i];
+    if (std::max_element(own.begin(), own.end()) - own.begin() == label) {
       ++rates[label];
     }
   }
   for (size_t label = 0; label < labels; ++label) {
-    rates[label] /= counts.originals[label];
+    rates[label] /= counts[label];
   }
   return rates;
 }

@@ -5,8 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "learn/fit.h"
-
 namespace ldoscene {
 
 struct Calibration {
@@ -14,10 +12,10 @@ struct Calibration {
   double loss = 0;   // the log loss at that scale, with the labels counting equally
 };
 
-// `scores` holds one probability a label for each sample in turn.
-Calibration calibrate(std::span<const Sample> samples, std::span<const float> scores);
+// `truths` holds each sample's label, and `scores` one probability a label for each in turn.
+Calibration calibrate(std::span<const int> truths, std::span<const float> scores);
 
-// The share of each label's original samples that the scores get right.
-std::vector<double> label_rates(std::span<const Sample> samples, std::span<const float> scores);
+// The share of each label's samples that the scores get right.
+std::vector<double> label_rates(std::span<const int> truths, std::span<const float> scores);
 
 }  // namespace ldoscene

@@ -2,6 +2,7 @@
 #include "learn/fit.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "learn/calibration.h"
@@ -23,6 +24,7 @@ constexpr double kLeastGain = 0.01;  // as a share of the held-out loss
 constexpr double kUntunedPenalty = 0.03;
 // A gist has few values for brightness and colour, and some tasks rest on them.
 constexpr double kToneEmphasis = 3;
+constexpr double kSteadiness = 0.08;
 
 void require_every_label(const Model& model, std::span<const Sample> samples) {
   std::vector<bool> seen(model.labels.size());
@@ -42,57 +44,72 @@ void require_every_label(const Model& model, std::span<const Sample> samples) {
 struct Trial {
   double penalty = 0;
   double tone_emphasis = 1;
+  double steadiness = 0;
   std::vector<Logistic::Solution> solutions;  // one a fold
   Calibration calibration{};
   std::vector<double> label_rates{};
-
-  bool beats(const Trial& other) const {
-    return calibration.loss < (1 - kLeastGain) * other.calibration.loss;
-  }
 };
 
 // Starts from the trial's solutions, and replaces them.
 Trial cross_validate(const Model& model, const Folds& folds, Trial trial) {
   const Logistic logistic(model, folds.samples, trial.tone_emphasis);
   const size_t labels = model.labels.size();
-  std::vector<float> scores(folds.samples.size() * labels);
+  std::vector<Model> fitted(folds.count(), model);
   parallel_for(folds.count(), [&](size_t fold, size_t /*worker*/) {
-    const size_t begin = folds.starts[fold];
-    const size_t end = folds.starts[fold + 1];
-    logistic.minimise({trial.penalty, kSearchTolerance, begin, end}, trial.solutions[fold]);
-    Model fitted = model;
-    logistic.write(trial.solutions[fold], 1, fitted);
-    for (size_t i = begin; i < end; ++i) {
-      score(fitted, folds.samples[i].values, std::span(scores).subspan(i * labels, labels));
-    }
+    logistic.minimise({trial.penalty, kSearchTolerance, trial.steadiness, folds.starts[fold],
+                       folds.starts[fold + 1]},
+                      trial.solutions[fold]);
+    logistic.write(trial.solutions[fold], 1, fitted[fold]);
   });
-  trial.calibration = calibrate(folds.samples, scores);
-  trial.label_rates = label_rates(folds.samples, scores);
+
+  // Only real pictures judge a setting.
+  std::vector<int> truths;
+  std::vector<float> scores;
+  for (size_t fold = 0; fold < folds.count(); ++fold) {
+    for (size_t i = folds.starts[fold]; i < folds.starts[fold + 1]; ++i) {
+      if (const Sample& sample = folds.samples[i]; !sample.is_copy) {
+        truths.push_back(sample.label);
+        scores.resize(truths.size() * labels);
+        score(fitted[fold], sample.values, std::span(scores).last(labels));
+      }
+    }
+  }
+  trial.calibration = calibrate(truths, scores);
+  trial.label_rates = label_rates(truths, scores);
   return trial;
 }
 
 Trial choose_setting(const Model& model, const Folds& folds, const Progress& progress) {
-  constexpr size_t kSteps = std::size(kPenalties) + 1;
+  constexpr size_t kSteps = std::size(kPenalties) + 2;
   const auto report = [&progress](size_t step) {
     if (progress) {
       progress("fitting", step, kSteps);
     }
   };
   Trial best{.solutions = std::vector<Logistic::Solution>(folds.count())};
-  for (size_t step = 0; step < std::size(kPenalties); ++step) {
+  best.calibration.loss = std::numeric_limits<double>::infinity();
+  // Changes one field of the best setting, and keeps the change if it pays.
+  const auto improves = [&](size_t step, double Trial::*field, double value) {
     report(step);
-    Trial trial = cross_validate(model, folds, {kPenalties[step], 1, best.solutions});
-    if (step > 0 && !trial.beats(best)) {
-      break;
-    }
-    best = std::move(trial);
-  }
-  if (std::holds_alternative<GistSettings>(model.descriptor)) {
-    report(kSteps - 1);
-    Trial trial = cross_validate(model, folds, {best.penalty, kToneEmphasis, best.solutions});
-    if (trial.beats(best)) {
+    Trial trial = best;
+    trial.*field = value;
+    trial = cross_validate(model, folds, std::move(trial));
+    const bool pays = trial.calibration.loss < (1 - kLeastGain) * best.calibration.loss;
+    if (pays) {
       best = std::move(trial);
     }
+    return pays;
+  };
+  for (size_t step = 0; step < std::size(kPenalties); ++step) {
+    if (!improves(step, &Trial::penalty, kPenalties[step])) {
+      break;
+    }
+  }
+  if (std::holds_alternative<GistSettings>(model.descriptor)) {
+    improves(kSteps - 2, &Trial::tone_emphasis, kToneEmphasis);
+  }
+  if (std::ranges::any_of(folds.samples, &Sample::is_copy)) {
+    improves(kSteps - 1, &Trial::steadiness, kSteadiness);
   }
   report(kSteps);
   return best;
@@ -129,9 +146,13 @@ Tuning fit_tuned(Model& model, std::span<const Sample> samples, std::optional<do
   }
   const Logistic logistic(model, folds.samples, best.tone_emphasis);
   Logistic::Solution& solution = best.solutions.front();
-  logistic.minimise({best.penalty, penalty ? kExactTolerance : kFinalTolerance}, solution);
+  logistic.minimise({best.penalty, penalty ? kExactTolerance : kFinalTolerance, best.steadiness},
+                    solution);
   logistic.write(solution, penalty ? 1 : best.calibration.scale, model);
-  return {.penalty = best.penalty, .tone_emphasis = best.tone_emphasis, .estimate = estimate};
+  return {.penalty = best.penalty,
+          .tone_emphasis = best.tone_emphasis,
+          .steadiness = best.steadiness,
+          .estimate = estimate};
 }
 
 }  // namespace ldoscene

@@ -15,7 +15,8 @@ struct Sample {
   std::span<const float> values;
   int label = 0;
   int group = 0;         // samples of one group are held out together
-  bool is_copy = false;  // made by augmentation
+  bool is_copy = false;  // made by augmentation, from the same picture as the sample before it
+  bool is_twin = false;  // a copy that differs from that sample only in size and coding
 };
 
 // As good as none, yet it keeps the weights finite on separable samples.
@@ -23,7 +24,8 @@ inline constexpr double kMaximumLikelihood = 1e-7;
 
 // Fills in the weights and biases of a model that has its labels, descriptor and rule. Two labels
 // get one row. The loss is the mean log loss plus `penalty` / 2 times the squared weights of the
-// standardised values. Throws Error if a label has no sample.
+// standardised values, plus a cost for twins whose logits differ. Throws Error if a label has no
+// sample.
 void fit(Model& model, std::span<const Sample> samples, double penalty = kMaximumLikelihood);
 
 // What cross-validation says of groups that the model has not seen.
@@ -36,7 +38,8 @@ struct Estimate {
 
 struct Tuning {
   double penalty = 0;
-  double tone_emphasis = 1;          // how much more freely brightness and colour are weighed
+  double tone_emphasis = 1;  // how much more freely brightness and colour are weighed
+  double steadiness = 0;     // the cost of logits that differ between any copies of a picture
   std::optional<Estimate> estimate;  // none if some label lies in a single group
 };
 

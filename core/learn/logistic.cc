@@ -19,6 +19,8 @@ using PreciseRow = Eigen::Array<double, 1, Eigen::Dynamic>;
 constexpr Eigen::Index kBatch = 64;  // samples that stay in the cache between the two products
 constexpr int kMaxIterations = 500;
 constexpr double kLeastDeviation = 1e-4;
+// Keeps a label from changing with the frame size or the JPEG quality.
+constexpr float kTwinSteadiness = 2;
 
 Eigen::Map<const Row> as_row(std::span<const float> values) {
   return {values.data(), static_cast<Eigen::Index>(values.size())};
@@ -84,11 +86,12 @@ struct Logistic::State {
 
     Objective(const State& state, const Options& options);
     double sample_loss(int label, float* logits) const;
+    double drift_loss(Eigen::Index first, const Matrix& logits, Matrix& slopes) const;
     double evaluate(const double* solution, double* gradient) const;
   };
 
   Matrix values;  // a row a sample, ending in a 1 for the bias
-  std::vector<int> labels;
+  std::vector<Sample> samples;
   int label_count = 0;
   Eigen::Index rows = 0;  // of weights
   DecisionRule rule = DecisionRule::kSoftmax;
@@ -100,9 +103,9 @@ Logistic::State::Objective::Objective(const State& state, const Options& options
     : state(state), options(options) {
   std::vector<float> counts(state.label_count);
   float total = 0;
-  for (size_t i = 0; i < state.labels.size(); ++i) {
+  for (size_t i = 0; i < state.samples.size(); ++i) {
     if (i < options.held_out_begin || i >= options.held_out_end) {
-      ++counts[state.labels[i]];
+      ++counts[state.samples[i].label];
       ++total;
     }
   }
@@ -127,28 +130,50 @@ double Logistic::State::Objective::sample_loss(int label, float* logits) const {
   return loss;
 }
 
+// The cost of each copy's logits differing from those of the sample before it, within a batch.
+double Logistic::State::Objective::drift_loss(Eigen::Index first, const Matrix& logits,
+                                              Matrix& slopes) const {
+  double loss = 0;
+  for (Eigen::Index i = 1; i < logits.rows(); ++i) {
+    const Sample& sample = state.samples[first + i];
+    if (sample.is_copy && sample.label == state.samples[first + i - 1].label) {
+      const float cost =
+          own_weight[sample.label] *
+          (sample.is_twin ? kTwinSteadiness : static_cast<float>(options.steadiness));
+      const auto drift = logits.row(i) - logits.row(i - 1);
+      loss += cost / 2 * drift.squaredNorm();
+      slopes.row(i) += cost * drift;
+      slopes.row(i - 1) -= cost * drift;
+    }
+  }
+  return loss;
+}
+
 double Logistic::State::Objective::evaluate(const double* solution, double* gradient) const {
   const Eigen::Index width = state.values.cols();
   const Eigen::Map<const PreciseMatrix> precise(solution, state.rows, width);
   const Matrix weights = precise.cast<float>();
-  Matrix slopes = Matrix::Zero(state.rows, width);
-  Matrix logits(kBatch, state.rows);
+  Matrix sums = Matrix::Zero(state.rows, width);
+  Matrix logits;
+  Matrix slopes;
   double loss = 0;
   const auto add_samples = [&](Eigen::Index begin, Eigen::Index end) {
     for (Eigen::Index first = begin; first < end; first += kBatch) {
       const auto batch = state.values.middleRows(first, std::min(kBatch, end - first));
       logits.noalias() = batch * weights.transpose();
+      slopes = logits;
       for (Eigen::Index i = 0; i < batch.rows(); ++i) {
-        loss += sample_loss(state.labels[first + i], &logits(i, 0));
+        loss += sample_loss(state.samples[first + i].label, &slopes(i, 0));
       }
-      slopes.noalias() += logits.transpose() * batch;
+      loss += drift_loss(first, logits, slopes);
+      sums.noalias() += slopes.transpose() * batch;
     }
   };
   add_samples(0, static_cast<Eigen::Index>(options.held_out_begin));
   add_samples(static_cast<Eigen::Index>(options.held_out_end), state.values.rows());
 
   Eigen::Map<PreciseMatrix> total(gradient, state.rows, width);
-  total = slopes.cast<double>();
+  total = sums.cast<double>();
   total.leftCols(width - 1) += options.penalty * precise.leftCols(width - 1);
   return loss + options.penalty / 2 * precise.leftCols(width - 1).squaredNorm();
 }
@@ -175,10 +200,10 @@ Logistic::Logistic(const Model& model, std::span<const Sample> samples, double t
   const Row inverse_deviation = state.inverse_deviation.cast<float>();
   state.values.resize(static_cast<Eigen::Index>(samples.size()), mean.size() + 1);
   for (const Sample& sample : samples) {
-    auto row = state.values.row(static_cast<Eigen::Index>(state.labels.size()));
+    auto row = state.values.row(static_cast<Eigen::Index>(state.samples.size()));
     row.head(mean.size()) = (as_row(sample.values) - mean) * inverse_deviation;
     row[mean.size()] = 1;
-    state.labels.push_back(sample.label);
+    state.samples.push_back(sample);
   }
 }
 

@@ -19,6 +19,7 @@ class Logistic {
   struct Options {
     double penalty = 0;
     double tolerance = 0;       // stop once the loss falls by less than this share in a few steps
+    double steadiness = 0;      // the cost of logits that differ between copies of one picture
     size_t held_out_begin = 0;  // these samples take no part
     size_t held_out_end = 0;
   };

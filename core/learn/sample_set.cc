@@ -16,9 +16,12 @@ namespace {
 constexpr size_t kUsualCopiesInAll = 24000;
 constexpr size_t kMostCopies = 32;
 
-constexpr float kNightShare = 0.09F;
-constexpr float kInfraredShare = 0.04F;
-constexpr float kLookDownShare = 0.35F;
+constexpr size_t kCopiesPerTwin = 4;
+
+// Each is a share of the copies that are left.
+constexpr float kNightShare = 0.12F;
+constexpr float kInfraredShare = 0.05F;
+constexpr float kFogShare = 0.035F;
 
 std::vector<int> number_groups(std::span<const Example> examples) {
   std::map<std::string_view, int> first_of_group;
@@ -48,24 +51,32 @@ class Sampler {
           const SamplingOptions& options)
       : night_(find_label(labels, "night")),
         infrared_(find_label(labels, "infrared")),
+        fog_(find_label(labels, "fog")),
         options_(options),
         picture_(std::visit([](const auto& settings) { return settings.picture; }, descriptor)),
         index_(describer_.add(descriptor)) {}
 
   DescribedExample describe(const Example& example, int group, size_t copies, Dice dice) {
-    const Image image = example.load();
+    const Image loaded = example.load();
+    const Image image = options_.fair ? augmenter_.fair_copy(loaded.frame, dice) : loaded;
     DescribedExample described;
-    described.original = read(options_.fair ? augmenter_.fair_copy(image.frame, dice) : image);
+    described.original = read(image);
     described.samples.push_back({described.original.values, example.label, group});
+
     const size_t count = described.original.values.size();
-    described.copy_values.resize(copies * count);
-    for (size_t copy = 0; copy < copies; ++copy) {
-      const Staging staging = choose_staging(example.label, dice);
-      const auto values = std::span(described.copy_values).subspan(copy * count, count);
-      std::ranges::copy(read(augmenter_.camera_copy(image.frame, picture_, staging, dice)).values,
-                        values.begin());
+    const size_t in_all =
+        std::ranges::count(options_.look_down, example.group) > 0 ? 2 * copies : copies;
+    described.copy_values.resize(in_all * count);
+    for (size_t i = 0; i < in_all; ++i) {
+      const bool is_twin = i < copies / kCopiesPerTwin;
+      const Staging staging =
+          is_twin ? Staging{} : choose_staging(example.label, i >= copies, dice);
+      const Image copy = is_twin ? augmenter_.twin(image.frame, picture_, dice)
+                                 : augmenter_.camera_copy(loaded.frame, picture_, staging, dice);
+      const auto values = std::span(described.copy_values).subspan(i * count, count);
+      std::ranges::copy(read(copy).values, values.begin());
       described.samples.push_back(
-          {values, label_under(staging.lighting, example.label), group, true});
+          {values, label_under(staging.lighting, example.label), group, true, is_twin});
     }
     return described;
   }
@@ -76,11 +87,13 @@ class Sampler {
     return describer_.description(index_);
   }
 
-  Staging choose_staging(int label, Dice& dice) const {
-    Staging staging{.looks_down = options_.look_down && dice.chance(kLookDownShare)};
-    if (label == night_ || label == infrared_) {
+  Staging choose_staging(int label, bool looks_down, Dice& dice) const {
+    Staging staging{.looks_down = looks_down};
+    if (label == night_ || label == infrared_ || label == fog_) {
       // A night picture without its colour would pass for an infrared one.
       staging.lighting = label == night_ && infrared_ ? Lighting::kOwnInColour : Lighting::kOwn;
+    } else if (options_.relight && fog_ && dice.chance(kFogShare)) {
+      staging.lighting = Lighting::kFog;
     } else if (options_.relight && dice.chance(kNightShare)) {
       staging.lighting = Lighting::kNight;
     } else if (options_.relight && dice.chance(kInfraredShare)) {
@@ -90,14 +103,21 @@ class Sampler {
   }
 
   int label_under(Lighting lighting, int label) const {
-    if (lighting == Lighting::kNight) {
-      return night_.value_or(label);
+    switch (lighting) {
+      case Lighting::kNight:
+        return night_.value_or(label);
+      case Lighting::kInfrared:
+        return infrared_.value_or(label);
+      case Lighting::kFog:
+        return fog_.value_or(label);
+      default:
+        return label;
     }
-    return lighting == Lighting::kInfrared ? infrared_.value_or(label) : label;
   }
 
   std::optional<int> night_;  // the labels of those names
   std::optional<int> infrared_;
+  std::optional<int> fog_;
   const SamplingOptions& options_;
   Size picture_;
   Augmenter augmenter_;

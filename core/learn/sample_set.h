@@ -20,10 +20,12 @@ struct SamplingOptions {
   // Augmented copies of each example; none lets the number of examples decide.
   std::optional<int> copies = 0;
   // Some copies show the scene by night or by infrared light. They keep their label, unless there
-  // is one named "night" or "infrared" for them.
+  // is one named "night" or "infrared" for them. If one is named "fog", some copies are fogged and
+  // take it.
   bool relight = false;
-  // Some copies show only the ground, as a camera on a pole or a ceiling would see it.
-  bool look_down = false;
+  // The examples of these groups get as many copies again that show only the ground, as a camera on
+  // a pole would see it.
+  std::vector<std::string> look_down{};
   uint32_t seed = 1;
   Progress progress{};
 };

@@ -3,6 +3,8 @@
 
 #include <charconv>
 
+#include "model/text.h"
+
 namespace ldoscene {
 namespace {
 
@@ -25,6 +27,22 @@ std::string list_by_label(const Model& model, const Text& text) {
   return list;
 }
 
+// Says why, if none of a label's examples could be read.
+void explain_lost_labels(const Model& model, std::span<const Example> examples,
+                         std::span<const DescribedExample> described) {
+  std::vector<bool> is_read(model.labels.size());
+  for (size_t i = 0; i < examples.size(); ++i) {
+    is_read[examples[i].label] = is_read[examples[i].label] || described[i].problem.empty();
+  }
+  for (size_t i = 0; i < examples.size(); ++i) {
+    if (!is_read[examples[i].label]) {
+      throw Error("the label " + in_quotes(model.labels[examples[i].label]) +
+                  " has no picture that can be read; " + examples[i].name + ": " +
+                  described[i].problem);
+    }
+  }
+}
+
 void write_notes(Training& training, std::span<const Sample> samples, uint32_t seed) {
   Model& model = training.model;
   std::vector<size_t> originals(model.labels.size());
@@ -36,10 +54,15 @@ void write_notes(Training& training, std::span<const Sample> samples, uint32_t s
       list_by_label(model, [&](size_t label) { return std::to_string(originals[label]); });
   model.training["augmented-copies"] = std::to_string(copies);
   model.training["seed"] = std::to_string(seed);
-  model.training["penalty"] = to_text(training.tuning.penalty, std::chars_format::general, 3);
-  if (training.tuning.tone_emphasis != 1) {
-    model.training["tone-emphasis"] =
-        to_text(training.tuning.tone_emphasis, std::chars_format::general, 3);
+  const auto note = [&model](const char* key, double value) {
+    model.training[key] = to_text(value, std::chars_format::general, 3);
+  };
+  note("penalty", training.tuning.penalty);
+  if (copies > 0) {
+    note("steadiness", training.tuning.steadiness);
+  }
+  if (std::holds_alternative<GistSettings>(model.descriptor)) {
+    note("tone-emphasis", training.tuning.tone_emphasis);
   }
   if (const auto& estimate = training.tuning.estimate) {
     const auto rate = [&](size_t label) { return percent(estimate->label_rates[label]); };
@@ -63,6 +86,7 @@ Training train(Model untrained, std::span<const Example> examples, const Samplin
     }
     samples.insert(samples.end(), described[i].samples.begin(), described[i].samples.end());
   }
+  explain_lost_labels(training.model, examples, described);
   training.tuning = fit_tuned(training.model, samples, penalty, options.progress);
   write_notes(training, samples, options.seed);
   return training;

@@ -159,8 +159,12 @@ void add_train(CLI::App& app, TrainOptions& options) {
                    "Label blank pictures too, where darkness or fog is a label");
   command.add_flag("--relight", options.sampling.relight,
                    "Let some augmented copies simulate night and infrared light");
-  command.add_flag("--look-down", options.sampling.look_down,
-                   "Let some copies show only the ground, as a high camera sees it");
+  command
+      .add_option("--look-down", options.sampling.look_down,
+                  "Add copies of these groups that show only the ground, as from a pole")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("LIST");
   add_set_options(command, options.set);
   add_learning_options(command, options.method, options.sampling);
   command.callback([&] { train_command(options); });

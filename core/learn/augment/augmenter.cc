@@ -30,12 +30,16 @@ void vary_light(Picture& copy, Lighting lighting, Dice& dice) {
     relight_as_night(copy, dice);
     return;
   }
+  if (lighting == Lighting::kFog) {
+    add_fog(copy, dice);
+  }
   if (dice.chance(0.8F)) {
     vary_exposure(copy, dice);
   }
-  if (lighting == Lighting::kOwn && dice.chance(0.15F)) {
+  const bool may_lose_colour = lighting != Lighting::kOwnInColour;
+  if (may_lose_colour && dice.chance(0.15F)) {
     make_grey(copy);
-  } else if (lighting == Lighting::kOwn && dice.chance(0.06F)) {
+  } else if (may_lose_colour && dice.chance(0.06F)) {
     make_tinted(copy, dice);
   } else if (dice.chance(0.7F)) {
     vary_colour(copy, dice);
@@ -52,10 +56,9 @@ Region anywhere(double width, double height, double top, Dice& dice) {
 
 // The two sides are cropped apart, which varies the aspect.
 Region choose_part(bool looks_down, Dice& dice) {
-  const double top = looks_down ? dice.between(0.25F, 0.7F) : 0;
-  const double width = dice.between(looks_down ? 0.5F : 0.75F, 1);
-  const double height = (1 - top) * dice.between(looks_down ? 0.85F : 0.75F, 1);
-  return anywhere(width, height, top, dice);
+  const double top = looks_down ? dice.between(0.3F, 0.65F) : 0;
+  const double width = (1 - top / 3) * dice.between(0.75F, 1);
+  return anywhere(width, (1 - top) * dice.between(0.75F, 1), top, dice);
 }
 
 void vary_view(Picture& copy, bool looks_down, Dice& dice) {
@@ -64,10 +67,7 @@ void vary_view(Picture& copy, bool looks_down, Dice& dice) {
   }
   if (looks_down) {
     // Straight from above, the ground has no upright.
-    tilt(copy, dice.chance(0.4F) ? std::numbers::pi_v<float> / 2 : 0.25F, dice);
-    if (dice.chance(0.6F)) {
-      add_passers_by(copy, dice);
-    }
+    tilt(copy, dice.chance(0.5F) ? std::numbers::pi_v<float> / 2 : 0.2F, dice);
     return;
   }
   if (dice.chance(0.25F)) {
@@ -78,11 +78,11 @@ void vary_view(Picture& copy, bool looks_down, Dice& dice) {
   }
 }
 
-void vary_recording(Picture& copy, Dice& dice) {
+void add_blemishes(Picture& copy, Lighting lighting, Dice& dice) {
   if (dice.chance(0.6F)) {
     vary_focus(copy, dice);
   }
-  if (dice.chance(0.3F)) {
+  if (dice.chance(lighting == Lighting::kNight ? 0.6F : 0.3F)) {
     add_noise(copy, dice);
   }
   if (dice.chance(0.1F)) {
@@ -90,9 +90,6 @@ void vary_recording(Picture& copy, Dice& dice) {
   }
   if (dice.chance(0.2F)) {
     add_clock(copy, dice);
-  }
-  if (dice.chance(0.4F)) {
-    limit_range(copy);
   }
 }
 
@@ -114,12 +111,28 @@ Image Augmenter::fair_copy(const Frame& frame, Dice& dice) {
   return encode_picture(copy, 50 + dice.below(46));
 }
 
+Image Augmenter::twin(const Frame& frame, Size picture, Dice& dice) {
+  // Of 1080p and 4K the reader takes only means of blocks, which show no coding error.
+  const bool is_large = dice.chance(0.3F);
+  const Size reduced{round_up(picture.width * 15 / 16, kBlockSize),
+                     round_up(picture.height * 135 / 128, kBlockSize)};
+  Picture copy =
+      read(frame, {}, is_large ? reduced : kVideoSizes[dice.below(std::size(kVideoSizes))]);
+  if (dice.chance(0.5F)) {
+    limit_range(copy);
+  }
+  return encode_picture(copy, is_large ? 98 : 40 + dice.below(56));
+}
+
 Image Augmenter::camera_copy(const Frame& frame, Size picture, Staging staging, Dice& dice) {
   const Size size{copy_side(picture.width, dice), copy_side(picture.height, dice)};
   Picture copy = read(frame, choose_part(staging.looks_down, dice), size);
   vary_view(copy, staging.looks_down, dice);
   vary_light(copy, staging.lighting, dice);
-  vary_recording(copy, dice);
+  add_blemishes(copy, staging.lighting, dice);
+  if (dice.chance(0.4F)) {
+    limit_range(copy);
+  }
   // A large frame loses its coding errors when it is reduced, so most copies have few.
   return encode_picture(copy, 99 - static_cast<int>(dice.factor(1, 60)));
 }

@@ -13,11 +13,12 @@ enum class Lighting {
   kOwnInColour,  // never grey or tinted
   kNight,
   kInfrared,
+  kFog,
 };
 
 struct Staging {
   Lighting lighting = Lighting::kOwn;
-  bool looks_down = false;  // sees only the lower part, askew and with passers-by
+  bool looks_down = false;  // sees only the lower part, and may be turned any way
 };
 
 // Owns working memory, so use one a thread. Each function throws Error if the frame is unreadable.
@@ -27,7 +28,11 @@ class Augmenter {
   // quality.
   Image fair_copy(const Frame& frame, Dice& dice);
 
-  // Varies all that differs between cameras. `picture` is the size that the copy will be read at.
+  // The very same view at another size, quality and range. `picture` is the size that the copy
+  // will be read at.
+  Image twin(const Frame& frame, Size picture, Dice& dice);
+
+  // Varies all that differs between cameras.
   Image camera_copy(const Frame& frame, Size picture, Staging staging, Dice& dice);
 
  private:

@@ -17,20 +17,6 @@ void paint(Picture& picture, float left, float top, float right, float bottom, f
   }
 }
 
-// Paints a box with rounded corners about a centre, all in fractions of the plane's sides.
-void paint_rounded(Plane<float>& plane, float x, float y, float width, float height, float level) {
-  const float centre_x = x * plane.width();
-  const float centre_y = y * plane.height();
-  const float reach_x = width * plane.width() / 2;
-  const float reach_y = height * plane.height() / 2;
-  for_box(plane, centre_x - reach_x, centre_y - reach_y, centre_x + reach_x + 1,
-          centre_y + reach_y + 1, [=](float& sample, int column, int row) {
-            const float u = std::abs(column + 0.5F - centre_x) / reach_x;
-            const float v = std::abs(row + 0.5F - centre_y) / reach_y;
-            sample += std::clamp(2 * (1 - u * u * u - v * v * v), 0.0F, 1.0F) * (level - sample);
-          });
-}
-
 }  // namespace
 
 void add_black_bars(Picture& picture, Dice& dice) {
@@ -84,24 +70,6 @@ void add_clock(Picture& picture, Dice& dice) {
       if (i < 2 && dice.chance(0.7F)) {
         paint(picture, x + i * 0.5F * advance, top, x + (i * 0.5F + 0.2F) * advance, top + height,
               kWhite);
-      }
-    }
-  }
-}
-
-void add_passers_by(Picture& picture, Dice& dice) {
-  const float size = dice.factor(0.06F, 0.25F);
-  for (int count = 1 + dice.below(static_cast<int>(1 / size)); count > 0; --count) {
-    const bool upright = dice.chance(0.6F);
-    const float width = size * (upright ? dice.between(0.15F, 0.3F) : dice.between(0.5F, 0.9F));
-    const float height = size * (upright ? 0.55F : 0.4F);
-    const float x = dice.between(0, 1);
-    const float y = dice.between(0.1F, 0.9F);
-    for (const float part : {0.0F, 0.8F}) {
-      const float level = dice.chance(0.6F) ? dice.between(10, 70) : dice.between(70, 240);
-      paint_rounded(picture.luma, x, y + part * height, width, height, level);
-      for (Plane<float>* chroma : {&picture.cb, &picture.cr}) {
-        paint_rounded(*chroma, x, y + part * height, width, height, dice.between(-10, 10));
       }
     }
   }

@@ -12,7 +12,5 @@ void add_black_bars(Picture& picture, Dice& dice);
 // A dark band along the bottom, as a car's bonnet or dashboard makes.
 void add_bonnet(Picture& picture, Dice& dice);
 void add_clock(Picture& picture, Dice& dice);
-// Upright and lying shapes, where people and vehicles might be.
-void add_passers_by(Picture& picture, Dice& dice);
 
 }  // namespace ldoscene

@@ -70,7 +70,7 @@ void vary_focus(Picture& picture, Dice& dice) {
 
 void add_noise(Picture& picture, Dice& dice) {
   constexpr int kStarts = 1 << 12;
-  const float strength = dice.factor(1, 10);
+  const float strength = dice.factor(1, 20);
   std::vector<float> noise(kStarts + picture.luma.width());
   for (float& value : noise) {
     value = strength * (dice.between(0, 1) + dice.between(-1, 0));

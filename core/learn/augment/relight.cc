@@ -65,7 +65,7 @@ void add_lamp(Picture& picture, int at_x, int at_y, Dice& dice) {
 }  // namespace
 
 void relight_as_night(Picture& picture, Dice& dice) {
-  if (dice.chance(0.1F)) {
+  if (dice.chance(0.25F)) {
     // No lamps at all: dusk, down to a black frame.
     expose_to(picture, std::max(dice.between(-5, 25), 0.0F));
     return;
@@ -86,6 +86,22 @@ void relight_as_night(Picture& picture, Dice& dice) {
     const int y = dice.below(day.height() * 3 / 4);
     if (std::abs(day.row(y)[x] - day.row(y)[x + step]) > 45) {
       add_lamp(picture, x, y, dice);
+    }
+  }
+}
+
+void add_fog(Picture& picture, Dice& dice) {
+  const float horizon = dice.between(0.25F, 0.6F);
+  const float density = dice.factor(0.07F, 0.3F);
+  const float nearest_skyline = dice.between(0.04F, 0.1F);  // of the height, below the horizon
+  const float airlight = std::clamp(mean_luma(picture) * dice.between(1.2F, 1.7F), 120.0F, 225.0F);
+  for (Plane<float>* plane : planes_of(picture)) {
+    const float veil = plane == &picture.luma ? airlight : dice.between(-4, 4);
+    for (int y = 0; y < plane->height(); ++y) {
+      const float distance = 1 / std::max((y + 0.5F) / plane->height() - horizon, nearest_skyline);
+      const float clearness = std::exp(-density * distance);
+      for_box(*plane, 0, y, plane->width(), y + 1,
+              [=](float& sample, int, int) { sample = veil + clearness * (sample - veil); });
     }
   }
 }

@@ -11,5 +11,7 @@ namespace ldoscene {
 void relight_as_night(Picture& picture, Dice& dice);
 // Lit by the camera's own infrared lamp, which fades with distance.
 void relight_as_infrared(Picture& picture, Dice& dice);
+// Thick at the horizon and above, and thin on the nearest ground.
+void add_fog(Picture& picture, Dice& dice);
 
 }  // namespace ldoscene

@@ -82,7 +82,7 @@ TEST(Train, RepeatsForASeedOnAnyNumberOfCores) {
   const std::vector<Example> examples = two_scenes(6);
   const auto run = [&](uint32_t seed) {
     return train(untrained({"a", "b"}), examples,
-                 {.copies = 3, .relight = true, .look_down = true, .seed = seed})
+                 {.copies = 4, .relight = true, .look_down = {""}, .seed = seed})
         .model;
   };
   Model on_one_core[2];
@@ -145,7 +145,7 @@ TEST(Augmenter, CopiesOfAnySizeAreReadableAndNightCopiesAreDark) {
     const Pixels pixels = random_pixels(size, 5);
     for (uint32_t seed = 0; seed < 40; ++seed) {
       Dice dice(seed, 0);
-      const Staging staging{static_cast<Lighting>(seed % 4), seed % 3 == 0};
+      const Staging staging{static_cast<Lighting>(seed % 5), seed % 3 == 0};
       const Image copy = augmenter.camera_copy({.data = pixels.raw()}, {64, 128}, staging, dice);
       const Picture picture = picture_of(copy.frame, {64, 64});
       if (staging.lighting == Lighting::kNight) {

@@ -18,6 +18,9 @@ trap 'rm -f "$table"' EXIT
 
 frames="the training rows of the ldoscene data folder, with more-labels.tsv of the recipe"
 scenes="scenes15/train (Oliva and Torralba; Fei-Fei and Perona; Lazebnik, Schmid and Ponce)"
+# Groups whose pictures have ground or floor in their lower part.
+ground=camvid,roads,flir-road,cctv-motorway,cctv-traffic,webcams
+ground=$ground,sun/park,sun/garden,sun/art_gallery,sun/kitchen
 
 # train COLUMN DATA-NOTE OPTION...
 train() {
@@ -31,10 +34,11 @@ train() {
 for model; do
   case $model in
     light)
-      train light "$frames" --labels day,night,infrared --copies 20 --relight --look-down \
-        --always-decide ;;
+      train light "$frames" --labels day,night,infrared --copies 16 --relight \
+        --look-down "$ground" --always-decide ;;
     setting)
-      train setting "$frames; $scenes" --labels indoor,outdoor --copies 16 --relight --look-down ;;
+      train setting "$frames; $scenes" --labels indoor,outdoor --copies 12 --relight \
+        --look-down "$ground" ;;
     road)
       train road "$frames; $scenes" --labels city,highway --copies 24 --relight ;;
     visibility)
@@ -48,7 +52,7 @@ for model; do
     shot)
       train shot "$frames; $scenes" --labels portrait,landscape,document --copies 12 ;;
     place)
-      train place "$scenes" --descriptor gist-full --fair --copies 12 ;;
+      train place "$scenes" --descriptor gist-full --fair --copies 8 ;;
     *)
       echo "$0: no built-in model is named '$model'" >&2
       exit 2 ;;
