@@ -22,7 +22,8 @@ constexpr float kSettling = 4;  // for a profile to act on the picture
 constexpr float kLeastLead = 0.2F;    // 55 to 45
 constexpr float kFirstHurdle = 1;     // 73 to 27, against a decision made from a glimpse
 constexpr float kClearLead = 3;       // 95 to 5
-constexpr float kBeyondFeedback = 6;  // more than a night profile's gamma adds
+constexpr float kBeyondFeedback = 6;  // more than a night gamma of 1.5 adds
+constexpr float kBeyondEcho = 12;     // a full swing more than any frame can give
 constexpr float kLargestPull = 2;     // of one frame on the slow mean
 constexpr float kHurdleDecay = kClearLead / 3600;  // a second
 
@@ -92,7 +93,7 @@ bool Tracker::is_settling() const { return was_narrow_ && held_for_ < kSettling;
 // so a burst never seems longer than it was, whatever frames are dropped around it.
 void Tracker::follow_cut(float step) {
   const Candidate& held = candidates_[label_];
-  const float least = is_settling() ? kBeyondFeedback : kLeastLead;
+  const float least = is_settling() ? hurdle_ : kLeastLead;
   bool is_cut = false;
   for (Candidate& rival : candidates_) {
     if (!rival.leads) {  // the slow mean must not chase a cut that is under way
@@ -110,10 +111,10 @@ void Tracker::follow_cut(float step) {
     candidate.usual = candidate.latest;
   }
   const int rival = best(&Candidate::score, label_);
-  const bool is_echo =
-      held_for_ < kEcho && candidates_[rival].latest - held.latest < kBeyondFeedback;
+  const bool is_weak = candidates_[rival].latest - held.latest < kBeyondFeedback;
+  const bool is_echo = held_for_ < kEcho && (is_weak || was_narrow_ || echoes_ > 0);
   echoes_ = is_echo ? echoes_ + 1 : 0;
-  switch_to(rival, echoes_ >= 2);
+  switch_to(rival, echoes_ >= 2 ? kBeyondEcho : kClearLead);
 }
 
 // The slow mean must swing by kClearLead from the best that it has been for the held label.
@@ -131,16 +132,16 @@ void Tracker::follow_drift(float step, float seconds) {
   jump_ = std::clamp(-lead * kJumpForLead, jump_, kLargestJump);
   hurdle_ = std::max(kLeastLead, std::min(hurdle_ - seconds * kHurdleDecay, kClearLead + lead));
   if (lead >= hurdle_ && best(&Candidate::score) == rival) {
-    switch_to(rival, true);
+    switch_to(rival, kBeyondFeedback);
   }
 }
 
-void Tracker::switch_to(int label, bool is_narrow) {
+void Tracker::switch_to(int label, float hurdle) {
   label_ = label;
   held_for_ = 0;
-  was_narrow_ = is_narrow;
-  hurdle_ = is_narrow ? kBeyondFeedback : kClearLead;
-  jump_ = is_narrow ? kLargestJump : jump_;
+  hurdle_ = hurdle;
+  was_narrow_ = hurdle > kClearLead;
+  jump_ = was_narrow_ ? kLargestJump : jump_;
   for (Candidate& candidate : candidates_) {
     candidate.leads = false;
     candidate.lead_time = 0;
@@ -160,10 +161,9 @@ void Tracker::decide() {
     for (Candidate& candidate : candidates_) {
       candidate.usual = bounded_log(candidate.score);
     }
-    switch_to(best(&Candidate::score), false);
+    switch_to(best(&Candidate::score), kFirstHurdle);
     echoes_ = 0;
     jump_ = kLeastJump;
-    hurdle_ = kFirstHurdle;
   }
 }
 

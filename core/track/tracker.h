@@ -47,7 +47,7 @@ class Tracker {
   bool is_settling() const;
   void follow_cut(float step);
   void follow_drift(float step, float seconds);
-  void switch_to(int label, bool is_narrow);
+  void switch_to(int label, float hurdle);
 
   std::vector<Candidate> candidates_;
   float smoothing_ = 0;  // seconds
@@ -55,7 +55,7 @@ class Tracker {
   int label_ = kUnknown;
   float held_for_ = 0;       // since the latest change, or the first frame
   bool was_narrow_ = false;  // that change was a drift, or the second echo in a row
-  int echoes_ = 0;           // weak cuts in a row that each undid a change at once
+  int echoes_ = 0;           // cuts in a row that each undid a change at once
   float jump_ = 0;           // from the slow mean, that a cut needs
   float hurdle_ = 0;         // the lead that a drift needs
 };

@@ -63,7 +63,7 @@ class Profile(PipelineTest):
                      "setpts=N/5/TB,fade=out:0:600,noise=c0s=6:c0f=t", "-r", 5,
                      "-c:v", "rawvideo", "-pix_fmt", "yuv420p", dusk)
         for source in [clips.footage(), dusk]:
-            for gamma in [1.1, 1.2]:
+            for gamma in [1.2, 1.5]:
                 with self.subTest(source=source.name, gamma=gamma):
                     self.assertEqual(self.labels_with_gamma(source, gamma), ["day", "night"])
 

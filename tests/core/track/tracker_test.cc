@@ -171,6 +171,16 @@ TEST(Tracker, EndsAnOscillationThatACutSetsOff) {
   }
 }
 
+TEST(Tracker, EndsAnOscillationHoweverStrongTheProfileIs) {
+  Stream stream(5);
+  stream.play(-4, 10);
+  const auto dusk = [&](double second) {
+    return std::min(-4 + second / 20, 0.8) - (stream.label() == kNight ? 20 : 0);
+  };
+  EXPECT_LE(stream.play(dusk, 1200).size(), 3U);
+  EXPECT_EQ(stream.label(), kNight);
+}
+
 TEST(Tracker, FollowsAWeakButLastingChangeInTheEnd) {
   Stream stream(5);
   stream.play(-2.7, 10);
