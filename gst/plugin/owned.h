@@ -21,7 +21,6 @@ struct Release {
   void operator()(GstMessage* message) const { gst_message_unref(message); }
   void operator()(GstQuery* query) const { gst_query_unref(query); }
   void operator()(GstSample* sample) const { gst_sample_unref(sample); }
-  void operator()(GstTagList* tags) const { gst_tag_list_unref(tags); }
 
   void operator()(GObject* object) const { g_object_unref(object); }
   void operator()(GstObject* object) const { gst_object_unref(object); }
