@@ -2,7 +2,6 @@
 #include "learn/fit.h"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 #include "learn/calibration.h"
@@ -18,12 +17,13 @@ constexpr double kExactTolerance = 1e-6;
 constexpr double kFinalTolerance = 1e-3;
 constexpr double kSearchTolerance = 1e-2;
 
-// Tried in turn, for as long as each step pays.
-constexpr double kPenalties[] = {0.3, 0.1, 0.03, 0.01, 3e-3, 1e-3, 3e-4, 1e-4};
+constexpr double kUsualPenalty = 0.1;
+constexpr double kStrongerPenalty = 0.3;
+constexpr double kWeakerPenalties[] = {0.03, 0.01, 3e-3, 1e-3, 3e-4, 1e-4};
 constexpr double kLeastGain = 0.01;  // as a share of the held-out loss
-constexpr double kUntunedPenalty = 0.03;
 // A gist has few values for brightness and colour, and some tasks rest on them.
 constexpr double kToneEmphasis = 3;
+// Helps most tasks, but not those that rest on what augmentation varies.
 constexpr double kSteadiness = 0.08;
 
 void require_every_label(const Model& model, std::span<const Sample> samples) {
@@ -80,17 +80,22 @@ Trial cross_validate(const Model& model, const Folds& folds, Trial trial) {
 }
 
 Trial choose_setting(const Model& model, const Folds& folds, const Progress& progress) {
-  constexpr size_t kSteps = std::size(kPenalties) + 2;
-  const auto report = [&progress](size_t step) {
+  constexpr size_t kMostTrials = std::size(kWeakerPenalties) + 3;
+  const auto report = [&progress](size_t trials) {
     if (progress) {
-      progress("fitting", step, kSteps);
+      progress("fitting", trials, kMostTrials);
     }
   };
-  Trial best{.solutions = std::vector<Logistic::Solution>(folds.count())};
-  best.calibration.loss = std::numeric_limits<double>::infinity();
+  report(0);
+  const bool has_copies = std::ranges::any_of(folds.samples, &Sample::is_copy);
+  Trial best = cross_validate(model, folds,
+                              {.penalty = kUsualPenalty,
+                               .steadiness = has_copies ? kSteadiness : 0,
+                               .solutions = std::vector<Logistic::Solution>(folds.count())});
   // Changes one field of the best setting, and keeps the change if it pays.
-  const auto improves = [&](size_t step, double Trial::*field, double value) {
-    report(step);
+  size_t trials = 0;
+  const auto improves = [&](double Trial::*field, double value) {
+    report(++trials);
     Trial trial = best;
     trial.*field = value;
     trial = cross_validate(model, folds, std::move(trial));
@@ -100,18 +105,21 @@ Trial choose_setting(const Model& model, const Folds& folds, const Progress& pro
     }
     return pays;
   };
-  for (size_t step = 0; step < std::size(kPenalties); ++step) {
-    if (!improves(step, &Trial::penalty, kPenalties[step])) {
+  if (has_copies) {
+    improves(&Trial::steadiness, 0);
+  }
+  if (std::holds_alternative<GistSettings>(model.descriptor)) {
+    improves(&Trial::tone_emphasis, kToneEmphasis);
+  }
+  for (const double penalty : kWeakerPenalties) {
+    if (!improves(&Trial::penalty, penalty)) {
       break;
     }
   }
-  if (std::holds_alternative<GistSettings>(model.descriptor)) {
-    improves(kSteps - 2, &Trial::tone_emphasis, kToneEmphasis);
+  if (best.penalty == kUsualPenalty) {
+    improves(&Trial::penalty, kStrongerPenalty);
   }
-  if (std::ranges::any_of(folds.samples, &Sample::is_copy)) {
-    improves(kSteps - 1, &Trial::steadiness, kSteadiness);
-  }
-  report(kSteps);
+  report(kMostTrials);
   return best;
 }
 
@@ -137,7 +145,7 @@ Tuning fit_tuned(Model& model, std::span<const Sample> samples, std::optional<do
                  const Progress& progress) {
   require_every_label(model, samples);
   const Folds folds = deal_folds(samples, model.labels.size());
-  Trial best{.penalty = penalty.value_or(kUntunedPenalty),
+  Trial best{.penalty = penalty.value_or(kUsualPenalty),
              .solutions = std::vector<Logistic::Solution>(folds.count())};
   std::optional<Estimate> estimate;
   if (folds.count() > 1) {

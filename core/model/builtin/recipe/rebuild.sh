@@ -14,7 +14,6 @@ shift
 
 table=$(mktemp --suffix=.tsv)
 trap 'rm -f "$table"' EXIT
-"$recipe/table.sh" "$data" > "$table"
 
 frames="the training rows of the ldoscene data folder, with more-labels.tsv of the recipe"
 scenes="scenes15/train (Oliva and Torralba; Fei-Fei and Perona; Lazebnik, Schmid and Ponce)"
@@ -28,16 +27,22 @@ train() {
   note=$2
   shift 2
   echo "== $model"
+  "$recipe/table.sh" "$data" | $repeats > "$table"
   ldoscene train --column "$column" --note "data=$note" -o "$recipe/../$model.json" "$@" "$table"
 }
 
 for model; do
+  # Where nearly all camera frames have one label, repeating them would tie that label to cameras.
+  case $model in
+    road | visibility) repeats=uniq ;;
+    *) repeats="cat" ;;
+  esac
   case $model in
     light)
       train light "$frames" --labels day,night,infrared --copies 16 --relight \
         --look-down "$ground" --always-decide ;;
     setting)
-      train setting "$frames; $scenes" --labels indoor,outdoor --copies 12 --relight \
+      train setting "$frames; $scenes" --labels indoor,outdoor --copies 16 --relight \
         --look-down "$ground" ;;
     road)
       train road "$frames; $scenes" --labels city,highway --copies 24 --relight ;;
