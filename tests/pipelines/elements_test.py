@@ -50,7 +50,8 @@ class Switch(PipelineTest):
 class Profile(PipelineTest):
     def labels_with_gamma(self, source, gamma):
         (self.folder / "lift.ini").write_text(f"[night]\nlift.gamma={gamma}\n")
-        lines = self.launch(f"filesrc location={source} ! decodebin ! gamma name=lift"
+        reader = "avidemux" if source.suffix == ".avi" else "y4mdec"
+        lines = self.launch(f"filesrc location={source} ! {reader} ! gamma name=lift"
                             " ! ldoscene models=light ! ldosceneprofile location=lift.ini"
                             " ! ldoscenetext changes-only=true ! fdsink")
         return [json.loads(line)["scenes"]["light"]["label"] for line in lines.splitlines()]
