@@ -21,7 +21,7 @@ constexpr float kAlignedInNewLight = 0.02F;
 // Shares of the blocks.
 constexpr float kBareShare = 0.04F;  // a dark country road still has 10% with structure
 constexpr float kHiddenShare = 0.5F;
-constexpr float kWhollyHiddenShare = 0.8F;
+constexpr float kWhollyHiddenShare = 0.7F;
 
 // Correlations of the layout.
 constexpr float kSimilarLayout = 0.4F;

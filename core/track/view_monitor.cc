@@ -9,7 +9,7 @@ namespace {
 
 using Seconds = std::chrono::duration<float>;
 
-constexpr Time kLookInterval = std::chrono::milliseconds(390);
+constexpr Time kLookInterval = std::chrono::milliseconds(740);
 constexpr float kLeastAlarmSeconds = 3;  // longer than someone takes to walk past the lens
 
 // A label gives way when its share of the looks falls below this, which takes three at least.

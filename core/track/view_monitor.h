@@ -16,7 +16,8 @@ class ViewMonitor {
 
   void configure(const Settings& settings);
 
-  // Takes every frame, and looks at about two a second. Pictures have the size Look::kPicture.
+  // Takes every frame, and looks at about four in three seconds. Pictures have the size
+  // Look::kPicture.
   void update(const Picture& picture, Time time);
   // One picture by itself: the label that it would be given, with nothing learnt from it.
   int judge(const Picture& picture);

@@ -13,7 +13,7 @@ using Effect = decltype(ViewTrial::effect);
 
 constexpr double kLearningSeconds = 10;
 constexpr double kRecoverySeconds = 5;
-constexpr int kStep = 2;  // the model looks at no more frames than these
+constexpr int kStep = 4;  // the model looks at no more frames than these
 
 Effect grade(Grade how) {
   return [how](const Pixels& pixels, double) { return graded(pixels, how); };
