@@ -90,7 +90,7 @@ class Sampler {
   Staging choose_staging(int label, bool looks_down, Dice& dice) const {
     Staging staging{.looks_down = looks_down};
     if (label == night_ || label == infrared_ || label == fog_) {
-      // A night picture without its colour would pass for an infrared one.
+      // These keep their light. A night picture without its colour would pass for an infrared one.
       staging.lighting = label == night_ && infrared_ ? Lighting::kOwnInColour : Lighting::kOwn;
     } else if (options_.relight && fog_ && dice.chance(kFogShare)) {
       staging.lighting = Lighting::kFog;

@@ -12,6 +12,7 @@
 namespace ldoscene {
 namespace {
 
+constexpr double kWideAspect = 16.0 / 9;
 constexpr Size kVideoSizes[] = {{352, 288}, {640, 360}, {640, 480}, {800, 600}, {1280, 720}};
 
 // The reader first reduces any frame to between 0.9 and 1.8 times the picture's side, so larger
@@ -55,10 +56,10 @@ Region anywhere(double width, double height, double top, Dice& dice) {
 }
 
 // The two sides are cropped apart, which varies the aspect.
-Region choose_part(bool looks_down, Dice& dice) {
+Region choose_part(double height, bool looks_down, Dice& dice) {
   const double top = looks_down ? dice.between(0.3F, 0.65F) : 0;
   const double width = (1 - top / 3) * dice.between(0.75F, 1);
-  return anywhere(width, (1 - top) * dice.between(0.75F, 1), top, dice);
+  return anywhere(width, height * (1 - top) * dice.between(0.75F, 1), top, dice);
 }
 
 void vary_view(Picture& copy, bool looks_down, Dice& dice) {
@@ -104,6 +105,13 @@ Picture Augmenter::read(Frame frame, const Region& part, Size size) {
   return picture;
 }
 
+float Augmenter::narrowness(const Frame& frame) {
+  read(frame, {}, {kBlockSize, kBlockSize});
+  const Size size = reader_.frame_size();
+  const double aspect = size.width * frame.region.width / (size.height * frame.region.height);
+  return static_cast<float>(std::clamp(kWideAspect / aspect, 1.0, kWideAspect));
+}
+
 Image Augmenter::fair_copy(const Frame& frame, Dice& dice) {
   const double share = dice.between(0.88F, 0.97F);
   const Size size = kVideoSizes[dice.below(std::size(kVideoSizes))];
@@ -126,7 +134,14 @@ Image Augmenter::twin(const Frame& frame, Size picture, Dice& dice) {
 
 Image Augmenter::camera_copy(const Frame& frame, Size picture, Staging staging, Dice& dice) {
   const Size size{copy_side(picture.width, dice), copy_side(picture.height, dice)};
-  Picture copy = read(frame, choose_part(staging.looks_down, dice), size);
+  // Most video is wider than most photographs, so its edges are steeper in a picture of fixed size.
+  // A copy gets there partly by losing height and partly by gaining width.
+  const float widening = dice.chance(0.75F) ? narrowness(frame) : 1;
+  const float cut = staging.looks_down ? 1 : dice.factor(1, widening);
+  Picture copy = read(frame, choose_part(1 / cut, staging.looks_down, dice), size);
+  if (widening > cut) {
+    widen(copy, widening / cut);
+  }
   vary_view(copy, staging.looks_down, dice);
   vary_light(copy, staging.lighting, dice);
   add_blemishes(copy, staging.lighting, dice);

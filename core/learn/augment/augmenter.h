@@ -37,6 +37,8 @@ class Augmenter {
 
  private:
   Picture read(Frame frame, const Region& part, Size size);
+  // How many times wider the frame would have to be for 16:9; from 1 to that of a square.
+  float narrowness(const Frame& frame);
 
   FrameReader reader_;
 };

@@ -20,6 +20,12 @@ Plane<float> blurred(const Plane<float>& plane, int reach) {
   return result;
 }
 
+// Interpolates a row, whose ends go on for ever.
+float between(const float* row, int width, float x) {
+  const int left = std::clamp(static_cast<int>(x), 0, width - 2);
+  return row[left] + std::clamp(x - left, 0.0F, 1.0F) * (row[left + 1] - row[left]);
+}
+
 }  // namespace
 
 void mirror(Picture& picture) {
@@ -27,6 +33,17 @@ void mirror(Picture& picture) {
     for (int y = 0; y < plane->height(); ++y) {
       std::reverse(plane->row(y), plane->row(y) + plane->width());
     }
+  }
+}
+
+void widen(Picture& picture, float factor) {
+  for (Plane<float>* plane : planes_of(picture)) {
+    const Plane<float> source = *plane;
+    const float right = source.width() - 1.0F;
+    for_all(*plane, [&](float& sample, int x, int y) {
+      const float beyond = std::abs(right / 2 + factor * (x - right / 2));
+      sample = between(source.row(y), source.width(), std::min(beyond, 2 * right - beyond));
+    });
   }
 }
 
@@ -48,14 +65,10 @@ void tilt(Picture& picture, float most, Dice& dice) {
       const float scale = zoom * (1 + bulge * (u * u + v * v));
       const float from_x = right * (0.5F + scale * (cosine * u * (1 - keystone * v) - sine * v));
       const float from_y = bottom * (0.5F + scale * (cosine * v + sine * u));
-      const int left = std::clamp(static_cast<int>(from_x), 0, source.width() - 2);
       const int top = std::clamp(static_cast<int>(from_y), 0, source.height() - 2);
-      const float across = std::clamp(from_x - left, 0.0F, 1.0F);
       const float down = std::clamp(from_y - top, 0.0F, 1.0F);
-      const auto along = [=](const float* row) {
-        return row[left] + across * (row[left + 1] - row[left]);
-      };
-      sample = (1 - down) * along(source.row(top)) + down * along(source.row(top + 1));
+      sample = (1 - down) * between(source.row(top), source.width(), from_x) +
+               down * between(source.row(top + 1), source.width(), from_x);
     });
   }
 }

@@ -8,6 +8,8 @@
 namespace ldoscene {
 
 void mirror(Picture& picture);
+// Makes the view `factor` times as wide, at most 3, filling its sides with their mirror images.
+void widen(Picture& picture, float factor);
 // Turns it by up to `most` radians, at most a right angle, as seen through a wide lens.
 void tilt(Picture& picture, float most, Dice& dice);
 // Blurs or sharpens.

@@ -70,7 +70,6 @@ void relight_as_night(Picture& picture, Dice& dice) {
     expose_to(picture, std::max(dice.between(-5, 25), 0.0F));
     return;
   }
-  // Lamps go where there is strong detail, so a street gets many and an open road few.
   const Plane<float> day = picture.luma;
   darken_sky(picture);
   apply_pool_of_light(picture, dice.factor(0.05F, 0.8F), dice);
@@ -80,6 +79,7 @@ void relight_as_night(Picture& picture, Dice& dice) {
   expose_to(picture, dice.factor(6, 45));
   const float warmth = dice.between(-8, 35);
   add_cast(picture, -warmth, warmth * dice.between(0.3F, 1));
+  // Lamps go where there is strong detail, so a street gets many and an open road few.
   const int step = day.width() / 64;
   for (int tries = dice.below(250); tries > 0; --tries) {
     const int x = dice.below(day.width() - step);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A scene photographed by day, as it might look in other light.
+// A scene photographed by day, as it might look in other light or weather.
 #pragma once
 
 #include "learn/augment/dice.h"
