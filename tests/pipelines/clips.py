@@ -21,7 +21,7 @@ ENCODERS = {
     "h264.mp4": f"-c:v libx264 -preset veryfast -g {KEYFRAME_INTERVAL} -sc_threshold 0",
     "camera-h264.mkv": f"-c:v libx264 -preset ultrafast -g {KEYFRAME_INTERVAL}",
     "h265.mp4": "-c:v libx265 -preset ultrafast -x265-params"
-                f" keyint={KEYFRAME_INTERVAL}:scenecut=0:open-gop=0:log-level=error",
+                f" pools=none:keyint={KEYFRAME_INTERVAL}:scenecut=0:open-gop=0:log-level=error",
     "mpeg4-with-sound.avi": "-f lavfi -i sine -map 1 -map 0 -shortest -c:a pcm_s16le -q:v 4",
 }
 

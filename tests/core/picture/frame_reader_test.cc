@@ -203,8 +203,9 @@ TEST(Resampler, MatchesAPlainCubicFilter) {
         const auto down = weights(size.height, 8, y);
         double sum = 128;
         for (int i = 0; i < size.width * size.height; ++i) {
-          sum += means.row(i / size.width)[i % size.width] / 64.0 * across[i % size.width] *
-                 down[i / size.width];
+          const int row = i / size.width;
+          const int column = i % size.width;
+          sum += means.row(row)[column] / 64.0 * across[column] * down[row];
         }
         expected.row(y)[x] = static_cast<float>(std::clamp(sum, 0.0, 255.0));
       }
