@@ -112,7 +112,8 @@ void Tracker::follow_cut(float step) {
   }
   const int rival = best(&Candidate::score, label_);
   const bool is_weak = candidates_[rival].latest - held.latest < kBeyondFeedback;
-  const bool is_echo = held_for_ < kEcho && (is_weak || was_narrow_ || echoes_ > 0);
+  const bool undoes_narrow_change = hurdle_ > kClearLead;
+  const bool is_echo = undoes_narrow_change || (held_for_ < kEcho && (is_weak || echoes_ > 0));
   echoes_ = is_echo ? echoes_ + 1 : 0;
   switch_to(rival, echoes_ >= 2 ? kBeyondEcho : kClearLead);
 }

@@ -55,7 +55,7 @@ class Tracker {
   int label_ = kUnknown;
   float held_for_ = 0;       // since the latest change, or the first frame
   bool was_narrow_ = false;  // that change was a drift, or the second echo in a row
-  int echoes_ = 0;           // cuts in a row that each undid a change at once
+  int echoes_ = 0;           // cuts in a row that each undid a narrow or a fresh change
   float jump_ = 0;           // from the slow mean, that a cut needs
   float hurdle_ = 0;         // the lead that a drift needs
 };

@@ -175,7 +175,8 @@ TEST(Tracker, EndsAnOscillationHoweverStrongTheProfileIs) {
   Stream stream(5);
   stream.play(-4, 10);
   const auto dusk = [&](double second) {
-    return std::min(-4 + second / 20, 0.8) - (stream.label() == kNight ? 20 : 0);
+    return std::min(-4 + second / 20, 0.8) -
+           (stream.label() == kNight ? std::min(second / 20, 8.0) : 0);
   };
   EXPECT_LE(stream.play(dusk, 1200).size(), 3U);
   EXPECT_EQ(stream.label(), kNight);
