@@ -12,7 +12,8 @@ subdir('analyser')
 core_args = ['-ffunction-sections', '-fdata-sections']
 core_link_args = []
 if get_option('fuzzers')
-  core_args += '-fsanitize=fuzzer-no-link'
+  # Instrumenting the kernels takes minutes if they are unrolled.
+  core_args += ['-fsanitize=fuzzer-no-link', '-mllvm', '-pragma-unroll-threshold=1']
   core_link_args += '-fsanitize=fuzzer-no-link'
 endif
 

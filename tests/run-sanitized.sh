@@ -6,9 +6,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 ./setup.sh need clang libclang-rt-dev
 
-# Instrumenting the unrolled kernels takes minutes at any higher level of optimisation.
 [[ -f build-sanitized/build.ninja ]] || CC=clang CXX=clang++ meson setup build-sanitized \
-  -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=0 -Dfuzzers=true -Dtool=disabled \
+  -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 -Dfuzzers=true -Dtool=disabled \
   -Dtests=enabled
 ninja -C build-sanitized -j "$(nproc)"
 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "picture/plane.h"
+#include "base/plane.h"
 
 namespace ldoscene {
 

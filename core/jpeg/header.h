@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <span>
 
+#include "base/plane.h"
 #include "ldoscene/frame.h"
-#include "picture/plane.h"
 
 namespace ldoscene::jpeg {
 

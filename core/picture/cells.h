@@ -3,8 +3,8 @@
 // 1, 2, 4 or 8 samples a side, and each cell gives its mean.
 #pragma once
 
+#include "base/plane.h"
 #include "ldoscene/frame.h"
-#include "picture/plane.h"
 
 namespace ldoscene {
 

@@ -160,7 +160,7 @@ static void gst_ldo_scene_class_init(GstLdoSceneClass* scene_class) {
   GstElementClass* element_class = GST_ELEMENT_CLASS(scene_class);
   gst_element_class_set_static_metadata(
       element_class, "Scene classifier", "Filter/Analyzer/Video",
-      "Tells what scene JPEG or raw video shows, from its DCT blocks", "The ldoscene authors");
+      "Tells what scene JPEG or raw video shows, from its DCT blocks", "ldoscene maintainers");
   ldoscene::add_pad_templates(element_class);
   element_class->change_state = ldoscene::change_state;
 

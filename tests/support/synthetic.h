@@ -2,8 +2,8 @@
 // Pictures made from a seed, as fixtures.
 #pragma once
 
+#include "base/plane.h"
 #include "ldoscene/frame.h"
-#include "picture/plane.h"
 #include "support/data.h"
 
 namespace ldoscene::test {

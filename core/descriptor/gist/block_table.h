@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "picture/plane.h"
+#include "base/plane.h"
 
 namespace ldoscene {
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "picture/plane.h"
+#include "base/plane.h"
 
 namespace ldoscene {
 

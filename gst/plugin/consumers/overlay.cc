@@ -229,7 +229,7 @@ static void gst_ldo_scene_overlay_class_init(GstLdoSceneOverlayClass* overlay_cl
   GstElementClass* element_class = GST_ELEMENT_CLASS(overlay_class);
   gst_element_class_set_static_metadata(element_class, "Scene overlay", "Filter/Editor/Video",
                                         "Draws scene labels, scores and orientations",
-                                        "The ldoscene authors");
+                                        "ldoscene maintainers");
   gst_element_class_add_static_pad_template(element_class, &sink_template);
   gst_element_class_add_static_pad_template(element_class, &source_template);
 

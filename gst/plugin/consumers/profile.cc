@@ -201,7 +201,7 @@ static void gst_ldo_scene_profile_class_init(GstLdoSceneProfileClass* profile_cl
   GstElementClass* element_class = GST_ELEMENT_CLASS(profile_class);
   gst_element_class_set_static_metadata(element_class, "Scene profile", "Generic",
                                         "Sets properties of other elements by the scene label",
-                                        "The ldoscene authors");
+                                        "ldoscene maintainers");
   gst_element_class_add_static_pad_template(element_class, &source_template);
   Actor::install_properties(profile_class, kDefaultMaxWait);
   install_property(

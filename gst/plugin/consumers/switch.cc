@@ -237,7 +237,7 @@ static void gst_ldo_scene_switch_class_init(GstLdoSceneSwitchClass* switch_class
   GstElementClass* element_class = GST_ELEMENT_CLASS(switch_class);
   gst_element_class_set_static_metadata(element_class, "Scene switch", "Generic",
                                         "Sends each buffer to the pad of its scene label",
-                                        "The ldoscene authors");
+                                        "ldoscene maintainers");
   gst_element_class_add_static_pad_template_with_gtype(element_class, &label_template,
                                                        gst_ldo_scene_switch_pad_get_type());
   gst_element_class_add_static_pad_template_with_gtype(element_class, &other_template,

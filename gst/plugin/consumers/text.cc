@@ -216,7 +216,7 @@ static void gst_ldo_scene_text_class_init(GstLdoSceneTextClass* text_class) {
   GstElementClass* element_class = GST_ELEMENT_CLASS(text_class);
   gst_element_class_set_static_metadata(element_class, "Scene text", "Converter/Metadata/Subtitle",
                                         "Writes the scene as JSON Lines, WebVTT or timed text",
-                                        "The ldoscene authors");
+                                        "ldoscene maintainers");
   gst_element_class_add_static_pad_template(element_class, &source_template);
 
   install_property(text_class, Text::kFormat,

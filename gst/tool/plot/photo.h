@@ -4,8 +4,8 @@
 
 #include <functional>
 
+#include "base/plane.h"
 #include "ldoscene/frame.h"
-#include "picture/plane.h"
 #include "tool/plot/canvas.h"
 
 namespace ldoscene {
