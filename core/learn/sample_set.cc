@@ -8,6 +8,7 @@
 
 #include "learn/augment/augmenter.h"
 #include "learn/progress.h"
+#include "model/text.h"
 
 namespace ldoscene {
 namespace {
@@ -131,6 +132,11 @@ std::vector<DescribedExample> describe_examples(std::span<const Example> example
                                                 std::span<const std::string> labels,
                                                 const DescriptorSettings& descriptor,
                                                 const SamplingOptions& options) {
+  for (const std::string& group : options.look_down) {
+    if (std::ranges::count(examples, group, &Example::group) == 0) {
+      throw Error("no picture is in the group " + in_quotes(group));
+    }
+  }
   const std::vector<int> groups = number_groups(examples);
   const size_t copies = options.copies.value_or(
       std::clamp<size_t>(kUsualCopiesInAll / (examples.size() + 1), 1, kMostCopies));

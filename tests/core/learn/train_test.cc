@@ -107,6 +107,10 @@ TEST(Train, NamesUnreadableExamplesAndGoesOn) {
   EXPECT_NO_THROW(validate(training.model));
 }
 
+TEST(Train, RefusesToLookDownOnAGroupThatIsNotThere) {
+  EXPECT_THROW(train(untrained({"a", "b"}), two_scenes(2), {.look_down = {"yard"}}), Error);
+}
+
 TEST(Train, AModelOfGreyPicturesIgnoresColour) {
   std::vector<Example> examples(6);
   for (int i = 0; i < 6; ++i) {

@@ -34,7 +34,7 @@ train() {
 for model; do
   # Where nearly all camera frames have one label, repeating them would tie that label to cameras.
   case $model in
-    road | visibility) repeats=uniq ;;
+    road | visibility) repeats="uniq" ;;
     *) repeats="cat" ;;
   esac
   case $model in
