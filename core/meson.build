@@ -13,7 +13,8 @@ core_args = ['-ffunction-sections', '-fdata-sections']
 core_link_args = []
 if get_option('fuzzers')
   # Instrumenting the kernels takes minutes if they are unrolled.
-  core_args += ['-fsanitize=fuzzer-no-link', '-mllvm', '-pragma-unroll-threshold=1']
+  core_args += ['-fsanitize=fuzzer-no-link', '-mllvm', '-pragma-unroll-threshold=1',
+                '-Wno-pass-failed']
   core_link_args += '-fsanitize=fuzzer-no-link'
 endif
 
