@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "jpeg/fast_scan.h"
 
+#include <cstring>
+
 #include "jpeg/ac_values.h"
 #include "jpeg/block_starts.h"
 
@@ -32,14 +34,15 @@ void FastScan::read_row(const Header& header, int component, int block_row,
     for (int c = 0; c < component; ++c) {
       mcu += header.components[c].sampling.width * header.components[c].sampling.height;
     }
-    row_starts_.resize({header.mcus.width * sampling.width, 1});
+    constexpr int kWidestMcu = 4;  // blocks
+    row_starts_.resize({header.mcus.width * sampling.width + kWidestMcu, 1});
     Position* starts = row_starts_.row(0);
     const int mcus = header.mcus.width;
     const int blocks_in_mcu = header.blocks_in_mcu;
-    for (int x = 0; x < sampling.width; ++x) {
-      for (int i = 0; i < mcus; ++i) {
-        starts[i * sampling.width + x] = mcu[i * blocks_in_mcu + x];
-      }
+    // Each copy is of the widest MCU, and the next overwrites what was too much.
+    static_assert(kWidestMcu <= kStartsPadding);
+    for (int i = 0; i < mcus; ++i, mcu += blocks_in_mcu) {
+      std::memcpy(starts + i * sampling.width, mcu, kWidestMcu * sizeof(Position));
     }
     decode_ac(stream_, tables_.ac_symbols(component), starts, coefficients, ac_scratch_);
   }

@@ -15,26 +15,38 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Shorts = hn::ScalableTag<int16_t>;
 
+// kVectors side by side share each weight. A kRows of zero stands for `row_count`.
+template <int kRows, int kVectors>
+HWY_INLINE void blend_columns(const int16_t* rows, ptrdiff_t stride, const int16_t* weights,
+                              int row_count, int16_t* HWY_RESTRICT out) {
+  const Shorts d;
+  hn::Vec<Shorts> sums[kVectors];
+  for (auto& sum : sums) {
+    sum = hn::Zero(d);
+  }
+  for (int row = 0; row < (kRows > 0 ? kRows : row_count); ++row) {
+    const auto weight = hn::Set(d, weights[row]);
+    for (int i = 0; i < kVectors; ++i) {
+      const auto samples = hn::Load(d, rows + row * stride + i * hn::Lanes(d));
+      sums[i] = hn::SaturatedAdd(sums[i], hn::MulFixedPoint15(samples, weight));
+    }
+  }
+  for (int i = 0; i < kVectors; ++i) {
+    hn::Store(sums[i], d, out + i * hn::Lanes(d));
+  }
+}
+
 // `rows` are those of a Plane, `stride` apart. A weight of 2^15 stands for one.
+template <int kRows = 0>
 HWY_INLINE void blend_rows(const int16_t* rows, ptrdiff_t stride, const int16_t* weights,
                            int row_count, int width, int16_t* HWY_RESTRICT out) {
-  const Shorts d;
-  const int lanes = static_cast<int>(hn::Lanes(d));
-  constexpr int kVectors = 4;  // share each weight; the padding of a Plane allows no more
-  for (int x = 0; x < width; x += kVectors * lanes) {
-    hn::Vec<Shorts> sums[kVectors] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-    for (int row = 0; row < row_count; ++row) {
-      const auto weight = hn::Set(d, weights[row]);
-#pragma GCC unroll 4
-      for (int i = 0; i < kVectors; ++i) {
-        const auto samples = hn::Load(d, rows + row * stride + x + i * lanes);
-        sums[i] = hn::SaturatedAdd(sums[i], hn::MulFixedPoint15(samples, weight));
-      }
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < kVectors; ++i) {
-      hn::Store(sums[i], d, out + x + i * lanes);
-    }
+  const int lanes = static_cast<int>(hn::Lanes(Shorts()));
+  int x = 0;
+  for (; kRows == 0 && x + 3 * lanes < width; x += 4 * lanes) {
+    blend_columns<kRows, 4>(rows + x, stride, weights, row_count, out + x);
+  }
+  for (; x < width; x += lanes) {
+    blend_columns<kRows, 1>(rows + x, stride, weights, row_count, out + x);
   }
 }
 

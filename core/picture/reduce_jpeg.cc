@@ -23,8 +23,13 @@ namespace {
 // The weights are doubled, so each of the two passes adds a fraction bit.
 constexpr int kCoefficientFractionBits = kFractionBits - 2;
 
-// Twice the mean of each basis function of the DCT over one cell, for blend_rows().
-const int16_t* cell_weights(int cell_size, int cell) {
+int cells_per_block(const CellAxis& axis) {
+  return kBlockSize >> std::countr_zero(static_cast<unsigned>(axis.cell_size));
+}
+
+// For blend_rows(): twice the mean of each basis function of the DCT over a cell. With n cells
+// along a block, those of cell i are at n + i.
+const auto& cell_weights() {
   static const auto weights = [] {
     std::array<std::array<int16_t, kBlockSize>, 2 * kBlockSize> table{};
     for (int cells = 1; cells <= kBlockSize; cells *= 2) {
@@ -42,7 +47,7 @@ const int16_t* cell_weights(int cell_size, int cell) {
     }
     return table;
   }();
-  return weights[kBlockSize / cell_size + cell].data();
+  return weights;
 }
 
 }  // namespace
@@ -81,12 +86,28 @@ HWY_INLINE const int16_t* interleave(Plane<int16_t>& line, int count, int width)
   return line.row(first);
 }
 
+// The usual counts of cells are fixed, so that the weights stay in registers.
+HWY_INLINE void blend_frequencies(const int16_t* rows, ptrdiff_t stride, const int16_t* weights,
+                                  int count, int width, int16_t* out) {
+  switch (count) {
+    case 1:
+      return blend_rows<1>(rows, stride, weights, count, width, out);
+    case 2:
+      return blend_rows<2>(rows, stride, weights, count, width, out);
+    case 4:
+      return blend_rows<4>(rows, stride, weights, count, width, out);
+    default:
+      return blend_rows(rows, stride, weights, count, width, out);
+  }
+}
+
 void reduce_block_row(const Plane<int16_t>& coefficients, const jpeg::ComponentHeader& component,
                       const Cells& cells, int block_row, Plane<int16_t>& work, Plane<int16_t>& line,
                       Plane<int16_t>& means) {
+  const auto& weights = cell_weights();
   const int blocks = coefficients.width();
-  const int across = kBlockSize / cells.x.cell_size;
-  const int down = kBlockSize / cells.y.cell_size;
+  const int across = cells_per_block(cells.x);
+  const int down = cells_per_block(cells.y);
   // Rows 0 to `across` hold one v of each u; then come all v of the first x, and of the next.
   work.resize({blocks, across + across * down});
   line.resize({blocks * across, 2 * across - 1});
@@ -97,8 +118,8 @@ void reduce_block_row(const Plane<int16_t>& coefficients, const jpeg::ComponentH
                  work.row(u));
     }
     for (int x = 0; x < across; ++x) {
-      blend_rows(work.row(0), work.stride(), cell_weights(cells.x.cell_size, x), across, blocks,
-                 work.row(across + x * down + v));
+      blend_frequencies(work.row(0), work.stride(), weights[across + x].data(), across, blocks,
+                        work.row(across + x * down + v));
     }
   }
   for (int y = 0; y < down; ++y) {
@@ -107,8 +128,8 @@ void reduce_block_row(const Plane<int16_t>& coefficients, const jpeg::ComponentH
       continue;
     }
     for (int x = 0; x < across; ++x) {
-      blend_rows(work.row(across + x * down), work.stride(), cell_weights(cells.y.cell_size, y),
-                 down, blocks, line.row(x));
+      blend_frequencies(work.row(across + x * down), work.stride(), weights[down + y].data(), down,
+                        blocks, line.row(x));
     }
     std::copy_n(interleave(line, across, blocks) + cells.x.first, cells.x.count, means.row(row));
   }
@@ -123,8 +144,8 @@ namespace ldoscene {
 HWY_EXPORT(reduce_block_row);
 
 int JpegReducer::coefficients_needed(const Cells& cells, int block_row) {
-  const int across = kBlockSize / cells.x.cell_size;
-  const int down = kBlockSize / cells.y.cell_size;
+  const int across = cells_per_block(cells.x);
+  const int down = cells_per_block(cells.y);
   if ((block_row + 1) * down <= cells.y.first || block_row * down >= cells.y.end()) {
     return 0;
   }

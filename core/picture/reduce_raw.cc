@@ -34,7 +34,7 @@ struct Band {
   SampleField field;  // its data and stride are those of the band
   int rows = 0;
   int units = 0;
-  ptrdiff_t next_band = 0;  // bytes ahead
+  ptrdiff_t prefetch = 0;  // bytes ahead
 };
 
 }  // namespace ldoscene
@@ -78,7 +78,7 @@ HWY_INLINE void sum_columns(D d, const Band band, uint16_t* HWY_RESTRICT sums) {
     for (int row = 0; row < kRows; ++row) {
       const uint8_t* samples = bytes + row * band.field.row_stride;
       if (next * kUnit % 64 == 0) {
-        hwy::Prefetch(samples + band.next_band);
+        hwy::Prefetch(samples + band.prefetch);
       }
       sum = hn::Add(sum, load_samples<kUnit>(d, band.field, samples));
     }
@@ -108,16 +108,47 @@ void sum_rows(const Band& band, uint16_t* sums) {
   }
 }
 
-// Writes `count` values: the first of each pair, or the pair's sum. `out` may be `in`.
-template <bool kAdd>
-HWY_INLINE void halve(const uint16_t* in, int count, uint16_t* out) {
+// Writes the first of each pair, `count` in all. `out` may be `in`.
+HWY_INLINE void keep_even(const uint16_t* in, int count, uint16_t* out) {
   const Words d;
   const int lanes = static_cast<int>(hn::Lanes(d));
   for (int x = 0; x < count; x += lanes) {
     hn::Vec<Words> even;
     hn::Vec<Words> odd;
     unzip(d, hn::LoadU(d, in + 2 * x), hn::LoadU(d, in + 2 * x + lanes), even, odd);
-    hn::Store(kAdd ? hn::Add(even, odd) : even, d, out + x);
+    hn::Store(even, d, out + x);
+  }
+}
+
+// A vector of the sums of kCount neighbours each.
+template <int kCount>
+HWY_INLINE hn::Vec<Words> sum_neighbours(const uint16_t* in) {
+  const Words d;
+  if constexpr (kCount == 1) {
+    return hn::LoadU(d, in);
+  } else {
+    hn::Vec<Words> even;
+    hn::Vec<Words> odd;
+    unzip(d, sum_neighbours<kCount / 2>(in),
+          sum_neighbours<kCount / 2>(in + kCount / 2 * hn::Lanes(d)), even, odd);
+    return hn::Add(even, odd);
+  }
+}
+
+template <int kCellSize = 8>
+HWY_INLINE void store_means(const uint16_t* sums, const CellAxis cells, int rows, int16_t* means) {
+  if constexpr (kCellSize > 1) {
+    if (cells.cell_size < kCellSize) {
+      return store_means<kCellSize / 2>(sums, cells, rows, means);
+    }
+  }
+  const Words d;
+  const hn::RebindToSigned<Words> shorts;
+  const int shift = kFractionBits - std::countr_zero(static_cast<unsigned>(kCellSize * rows));
+  const auto middle = hn::Set(d, kMidLevel << kFractionBits);
+  for (int x = 0; x < cells.count; x += static_cast<int>(hn::Lanes(d))) {
+    const auto mean = hn::ShiftLeftSame(sum_neighbours<kCellSize>(sums + x * kCellSize), shift);
+    hn::Store(hn::BitCast(shorts, hn::Sub(mean, middle)), shorts, means + x);
   }
 }
 
@@ -128,7 +159,7 @@ void sum_cells(const uint16_t* sums, int stride, const CellAxis& cells, int rows
   const int lanes = static_cast<int>(hn::Lanes(d));
   const int samples = cells.count * cells.cell_size;
   for (; stride % 2 == 0; stride /= 2, sums = work) {
-    halve<false>(sums, samples * stride / 2, work);
+    keep_even(sums, samples * stride / 2, work);
   }
   if (stride == 3) {
     for (int x = 0; x < samples; x += lanes) {
@@ -138,16 +169,7 @@ void sum_cells(const uint16_t* sums, int stride, const CellAxis& cells, int rows
     }
     sums = work;
   }
-  for (int count = samples / 2; count >= cells.count; count /= 2, sums = work) {
-    halve<true>(sums, count, work);
-  }
-  const hn::RebindToSigned<Words> shorts;
-  const int shift = kFractionBits - std::countr_zero(static_cast<unsigned>(cells.cell_size * rows));
-  const auto middle = hn::Set(d, kMidLevel << kFractionBits);
-  for (int x = 0; x < cells.count; x += lanes) {
-    const auto mean = hn::Sub(hn::ShiftLeftSame(hn::LoadU(d, sums + x), shift), middle);
-    hn::Store(hn::BitCast(shorts, mean), shorts, means + x);
-  }
+  store_means(sums, cells, rows, means);
 }
 
 }  // namespace ldoscene::HWY_NAMESPACE
@@ -156,6 +178,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ldoscene {
 namespace {
+
+// Enough in flight to keep the memory busy, and little enough to stay in the nearest cache.
+constexpr int kPrefetchBytes = 12'000;
 
 constexpr int kMaxSide = 1 << 16;
 constexpr int kMaxPixelStride = 16;
@@ -238,8 +263,11 @@ void RawReducer::run(std::span<const Component> components, const Cells& cells, 
     }
     widest_pixel = std::max(widest_pixel, components[c].pixel_stride);
   }
-  sums_.resize({samples * widest_pixel + Plane<uint16_t>::kPadding, 2});
+  constexpr int kOverreach = 8 * 32;  // the columns of a widest vector of the largest cells
+  sums_.resize({samples * widest_pixel + kOverreach, 2});
 
+  const int bands_ahead =
+      divide_up(kPrefetchBytes, samples * widest_pixel * cells.y.cell_size / row_step);
   for (int y = 0; y < cells.y.count; ++y) {
     for (size_t first = 0, end = 0; first < count; first = end) {
       const SampleField& field = jobs[first].first;
@@ -255,7 +283,8 @@ void RawReducer::run(std::span<const Component> components, const Cells& cells, 
       Band band{.field = field,
                 .rows = cells.y.cell_size / row_step,
                 .units = (samples - 1) * stride + offsets[end - 1] + 1,
-                .next_band = y + 1 < cells.y.count ? cells.y.cell_size * field.row_stride : 0};
+                .prefetch = std::min(bands_ahead, cells.y.count - 1 - y) * cells.y.cell_size *
+                            field.row_stride};
       band.field.data +=
           ((cells.y.first + y) * cells.y.cell_size + row_step / 2) * field.row_stride +
           cells.x.first * cells.x.cell_size * field.pixel_stride;

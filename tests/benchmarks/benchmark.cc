@@ -54,7 +54,7 @@ void begin_race_table() {
 
 void race_row(const std::string& input, const Job& ours, const char* peer_name, const Job& peer) {
   const auto seconds = race({ours, peer});
-  std::printf("| %s | %.3f | %s | %.2f | %.1f |\n", input.c_str(), seconds[0] * 1e3, peer_name,
+  std::printf("| %s | %.3f | %s | %.3f | %.2f |\n", input.c_str(), seconds[0] * 1e3, peer_name,
               seconds[1] * 1e3, seconds[1] / seconds[0]);
 }
 

@@ -114,7 +114,7 @@ double cpu_seconds() {
 
 std::vector<double> race(const std::vector<Job>& jobs) {
   constexpr int kLeastRounds = 4;
-  constexpr double kLeastSeconds = 0.3;
+  constexpr double kLeastSeconds = 0.8;
   std::vector<double> best(jobs.size(), INFINITY);
   const double end = cpu_seconds() + kLeastSeconds;
   for (int round = 0; round < kLeastRounds || cpu_seconds() < end; ++round) {
