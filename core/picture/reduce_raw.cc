@@ -34,7 +34,8 @@ struct Band {
   SampleField field;  // its data and stride are those of the band
   int rows = 0;
   int units = 0;
-  ptrdiff_t prefetch = 0;  // bytes ahead
+  ptrdiff_t next = 0;   // bytes to the band after it
+  ptrdiff_t later = 0;  // and to one further on
 };
 
 }  // namespace ldoscene
@@ -70,15 +71,19 @@ HWY_INLINE hn::Vec<D> load_samples(D d, const SampleField& field, const uint8_t*
 template <int kUnit, int kRows, class D>
 HWY_INLINE void sum_columns(D d, const Band band, uint16_t* HWY_RESTRICT sums) {
   const int lanes = static_cast<int>(hn::Lanes(d));
-  for (int next = 0; next < band.units; next += lanes) {
-    const int x = std::min(next, band.units - lanes);
+  // Finding a page takes longer than fetching a line of it, so pages are asked for earlier.
+  for (int row = 0; row < kRows; ++row) {
+    hwy::Prefetch(band.field.data + row * band.field.row_stride + band.later);
+  }
+  for (int done = 0; done < band.units; done += lanes) {
+    const int x = std::min(done, band.units - lanes);
     const uint8_t* bytes = band.field.data + x * kUnit;
     auto sum = hn::Zero(d);
 #pragma GCC unroll 8
     for (int row = 0; row < kRows; ++row) {
       const uint8_t* samples = bytes + row * band.field.row_stride;
-      if (next * kUnit % 64 == 0) {
-        hwy::Prefetch(samples + band.prefetch);
+      if (done * kUnit % 64 == 0) {
+        hwy::Prefetch(samples + band.next);
       }
       sum = hn::Add(sum, load_samples<kUnit>(d, band.field, samples));
     }
@@ -179,9 +184,6 @@ HWY_AFTER_NAMESPACE();
 namespace ldoscene {
 namespace {
 
-// Enough in flight to keep the memory busy, and little enough to stay in the nearest cache.
-constexpr int kPrefetchBytes = 12'000;
-
 constexpr int kMaxSide = 1 << 16;
 constexpr int kMaxPixelStride = 16;
 constexpr int kMaxLog2Subsampling = 4;
@@ -266,8 +268,6 @@ void RawReducer::run(std::span<const Component> components, const Cells& cells, 
   constexpr int kOverreach = 8 * 32;  // the columns of a widest vector of the largest cells
   sums_.resize({samples * widest_pixel + kOverreach, 2});
 
-  const int bands_ahead =
-      divide_up(kPrefetchBytes, samples * widest_pixel * cells.y.cell_size / row_step);
   for (int y = 0; y < cells.y.count; ++y) {
     for (size_t first = 0, end = 0; first < count; first = end) {
       const SampleField& field = jobs[first].first;
@@ -280,11 +280,14 @@ void RawReducer::run(std::span<const Component> components, const Cells& cells, 
         offsets[end] = *offset;
       }
       const int stride = field.pixel_stride / field.unit;
+      const auto bytes_ahead = [&](int bands) {
+        return std::min(bands, cells.y.count - 1 - y) * cells.y.cell_size * field.row_stride;
+      };
       Band band{.field = field,
                 .rows = cells.y.cell_size / row_step,
                 .units = (samples - 1) * stride + offsets[end - 1] + 1,
-                .prefetch = std::min(bands_ahead, cells.y.count - 1 - y) * cells.y.cell_size *
-                            field.row_stride};
+                .next = bytes_ahead(1),
+                .later = bytes_ahead(3)};
       band.field.data +=
           ((cells.y.first + y) * cells.y.cell_size + row_step / 2) * field.row_stride +
           cells.x.first * cells.x.cell_size * field.pixel_stride;
