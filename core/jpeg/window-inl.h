@@ -2,7 +2,7 @@
 // Many readers of one bit stream, one a vector lane.
 //
 // Look-ups go through memory, as plain loads between the vector steps. With enough lanes to hide
-// the round trip that is faster than a gather instruction, and needs none.
+// the round trip that is about as fast as a gather instruction, and needs none.
 #if defined(LDOSCENE_JPEG_WINDOW_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef LDOSCENE_JPEG_WINDOW_INL_H_
 #undef LDOSCENE_JPEG_WINDOW_INL_H_

@@ -49,21 +49,25 @@ HWY_INLINE void dct8(FloatVector* v, ptrdiff_t step) {
   v[7 * step] = hn::NegMulAdd(c5, d1, hn::MulAdd(c3, d2, hn::NegMulAdd(c1, d3, c7 * d0)));
 }
 
-// From eight consecutive vectors to v[x] with sample x of each block.
-HWY_INLINE void deal_to_lanes(FloatVector* v) { deal<8>(Floats(), v); }
-
-// Transforms as many neighbouring blocks as a vector has lanes, from their aligned top left
-// sample. coefficients[v * 8 + u] receives D(u, v).
-HWY_INLINE void transform_blocks(const float* samples, ptrdiff_t stride,
-                                 FloatVector* HWY_RESTRICT coefficients) {
+// Transforms as many neighbouring blocks as a vector has lanes, from their top left sample.
+// coefficients[v * 8 + u] receives D(u, v), and samples[y * 8 + x], if given, the blocks' samples.
+HWY_INLINE void transform_blocks(const float* corner, ptrdiff_t stride,
+                                 FloatVector* HWY_RESTRICT coefficients,
+                                 FloatVector* HWY_RESTRICT samples = nullptr) {
   const Floats d;
   for (int y = 0; y < 8; ++y) {
     FloatVector row[8];
 #pragma GCC unroll 8
     for (int i = 0; i < 8; ++i) {
-      row[i] = hn::Load(d, samples + y * stride + i * hn::Lanes(d));
+      row[i] = hn::LoadU(d, corner + y * stride + i * hn::Lanes(d));
     }
-    deal_to_lanes(row);
+    deal<8>(d, row);
+    if (samples != nullptr) {
+#pragma GCC unroll 8
+      for (int x = 0; x < 8; ++x) {
+        samples[y * 8 + x] = row[x];
+      }
+    }
     dct8(row, 1);
 #pragma GCC unroll 8
     for (int u = 0; u < 8; ++u) {

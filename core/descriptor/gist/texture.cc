@@ -60,33 +60,6 @@ HWY_INLINE Moments central_moments(const FloatVector* samples, FloatVector mean)
   return total;
 }
 
-// One block a lane. Like transform_blocks(), but from any address, and it keeps the samples.
-HWY_INLINE void load_and_transform(const float* corner, ptrdiff_t stride,
-                                   FloatVector* HWY_RESTRICT samples,
-                                   FloatVector* HWY_RESTRICT coefficients) {
-  const Floats d;
-  for (int y = 0; y < kBlockSize; ++y) {
-    FloatVector row[kBlockSize];
-#pragma GCC unroll 8
-    for (int i = 0; i < kBlockSize; ++i) {
-      row[i] = hn::LoadU(d, corner + y * stride + i * hn::Lanes(d));
-    }
-    deal_to_lanes(row);
-#pragma GCC unroll 8
-    for (int x = 0; x < kBlockSize; ++x) {
-      samples[y * kBlockSize + x] = row[x];
-    }
-    dct8(row, 1);
-#pragma GCC unroll 8
-    for (int u = 0; u < kBlockSize; ++u) {
-      coefficients[y * kBlockSize + u] = row[u];
-    }
-  }
-  for (int u = 0; u < kBlockSize; ++u) {
-    dct8(coefficients + u, kBlockSize);
-  }
-}
-
 HWY_INLINE void measure_blocks(const float* corner, ptrdiff_t stride, float* traits,
                                ptrdiff_t trait_stride) {
   const Floats d;
@@ -94,7 +67,7 @@ HWY_INLINE void measure_blocks(const float* corner, ptrdiff_t stride, float* tra
                          HWY_ATTR { hn::StoreU(value, d, traits + trait * trait_stride); };
   FloatVector samples[kBlockArea];
   FloatVector c[kBlockArea];
-  load_and_transform(corner, stride, samples, c);
+  transform_blocks(corner, stride, c, samples);
 
   FloatVector bands[kBands];
 #pragma GCC unroll 16
