@@ -31,13 +31,17 @@ HWY_INLINE void ask_for_symbol(Blocks& blocks, int long_offset) {
                                         hn::Min(long_index, hn::Set(d, 2 * kTableSize - 1))));
 }
 
+HWY_INLINE void store_as_shorts(IntVector values, int16_t* out) {
+  const hn::Rebind<uint16_t, Ints> d;
+  hn::Store(hn::TruncateTo(d, hn::BitCast(Bits(), values)), d, reinterpret_cast<uint16_t*>(out));
+}
+
 // Notes each symbol's value and its zigzag index in two rows of `notes`. Returns how many symbols
 // it took until every block had `count` coefficients.
 HWY_INLINE int read_symbols(std::span<Blocks> all, const uint8_t* bytes, const AcSymbols& symbols,
                             int count, Plane<int16_t>& notes) {
   static_assert(7 + 2 * (kLongestCode + Codes::kMostMagnitudeBits) <= 64, "two to a refill");
   const Ints d;
-  const hn::Rebind<int16_t, Ints> shorts;
   const int long_offset = symbols.long_offset;
   for (int taken = 0;; ++taken) {
     const bool refills = taken % 2 == 0;
@@ -62,8 +66,8 @@ HWY_INLINE int read_symbols(std::span<Blocks> all, const uint8_t* bytes, const A
       // Like libjpeg, put a value last that a run of zeros has pushed out of its block.
       const auto place = hn::Max(
           blocks.next, hn::Min(hn::Sub(next, hn::Set(d, 1)), hn::Set(d, kCoefficients - 1)));
-      hn::Store(hn::DemoteTo(shorts, symbol.value), shorts, values);
-      hn::Store(hn::DemoteTo(shorts, place), shorts, places);
+      store_as_shorts(symbol.value, values);
+      store_as_shorts(place, places);
       values += kVectorLanes;
       places += kVectorLanes;
       blocks.next = next;

@@ -40,7 +40,7 @@ bool CodeTables::build(int set, const HuffmanPair& pair) {
     return false;
   }
   skip::build(codes, skips_.reserve(kMaxComponents * skip::kSetSize) + set * skip::kSetSize);
-  const std::span dc(dc_symbols_.reserve(kMaxComponents * kTableSize) + set * kTableSize,
+  const std::span dc(dc_symbols_.reserve(kMaxComponents * kTableSize + 1) + set * kTableSize,
                      kTableSize);
   std::fill(dc.begin(), dc.end(), 0);
   build_short_symbols(codes.dc(), dc);

@@ -15,10 +15,11 @@ struct AcSymbols {
   // Of the next 16 bits, the first kIndexBits are the index, unless all of them less this give a
   // larger one. So the long codes, which have the largest values, continue the table.
   int long_offset = 0;
-  std::array<uint16_t, 2 * kTableSize> entries{};
+  std::array<uint16_t, 2 * kTableSize + 1> entries{};
 };
 
-// Each distinct pair of Huffman tables in a frame makes a set of tables.
+// Each distinct pair of Huffman tables in a frame makes a set of tables. A spare entry follows the
+// last of each kind.
 class CodeTables {
  public:
   // Builds those that the last frame did not have. False where Codes::list() is.

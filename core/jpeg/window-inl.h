@@ -2,7 +2,7 @@
 // Many readers of one bit stream, one a vector lane.
 //
 // Look-ups go through memory, as plain loads between the vector steps. With enough lanes to hide
-// the round trip that is about as fast as a gather instruction, and needs none.
+// the round trip that is faster than a gather instruction, and needs none.
 #if defined(LDOSCENE_JPEG_WINDOW_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef LDOSCENE_JPEG_WINDOW_INL_H_
 #undef LDOSCENE_JPEG_WINDOW_INL_H_
@@ -28,15 +28,57 @@ using IntVector = hn::Vec<Ints>;
 using BitVector = hn::Vec<Bits>;
 inline constexpr int kVectorLanes = hn::MaxLanes(Ints());
 
-// Keeps the compiler from turning plain loads and stores back into lane inserts and extracts.
-template <typename T>
-HWY_INLINE void store_plainly(T value, T& place) {
-  static_cast<volatile T&>(place) = value;
-}
-
+// Keeps the compiler from turning a plain load back into a lane extract.
 template <typename T>
 HWY_INLINE T load_plainly(const T& place) {
   return static_cast<const volatile T&>(place);
+}
+
+template <typename T>
+HWY_INLINE T load_unaligned(const void* place) {
+  T value = 0;
+  std::memcpy(&value, place, sizeof(value));
+  return value;
+}
+
+// With AVX-512 a load can go straight into chosen lanes, which saves the stores.
+inline constexpr bool kLoadsIntoLanes = HWY_TARGET <= HWY_AVX3;
+
+// Four lanes at a time and then a tree of blends need few masks.
+template <int kCount, class D, typename Load>
+HWY_INLINE hn::Vec<D> load_into_lanes(D d, int first, const Load& load) {
+  const auto lane = hn::Iota(d, 0);
+  if constexpr (kCount > 4) {
+    return hn::IfThenElse(hn::TestBit(lane, hn::Set(d, kCount / 2)),
+                          load_into_lanes<kCount / 2>(d, first + kCount / 2, load),
+                          load_into_lanes<kCount / 2>(d, first, load));
+  } else {
+    auto values = hn::Set(d, load(first));
+#pragma GCC unroll 3
+    for (int i = 1; i < kCount; ++i) {
+      const auto chosen = hn::Eq(hn::And(lane, hn::Set(d, kCount - 1)), hn::Set(d, i));
+      values = hn::IfThenElse(chosen, hn::Set(d, load(first + i)), values);
+    }
+    return values;
+  }
+}
+
+// out[lane] = load(lane), for a vector's lanes.
+template <typename T, typename Load>
+HWY_INLINE void load_each(const Load& load, T* out) {
+  if constexpr (kLoadsIntoLanes) {
+    const hn::ScalableTag<T> d;
+    constexpr int kCount = hn::MaxLanes(d);
+#pragma GCC unroll 2
+    for (int first = 0; first < kVectorLanes; first += kCount) {
+      hn::Store(load_into_lanes<kCount>(d, first, load), d, out + first);
+    }
+  } else {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < kVectorLanes; ++lane) {
+      static_cast<volatile T&>(out[lane]) = load(lane);  // and no lane insert
+    }
+  }
 }
 
 // From the order of the stream to that of the machine.
@@ -81,15 +123,16 @@ class alignas(64) Loader {
  public:
   HWY_INLINE void ask_for_entries(IntVector index) { hn::Store(index, Ints(), index_); }
 
+  // Loads into lanes take the entry after each too, so the table must have one to spare.
   HWY_INLINE void load_entries(const uint16_t* table) {
-#pragma GCC unroll 16
-    for (int lane = 0; lane < kVectorLanes; ++lane) {
-      store_plainly<uint32_t>(table[index(lane)], answer_.words[lane]);
-    }
+    using Loaded = std::conditional_t<kLoadsIntoLanes, uint32_t, uint16_t>;
+    load_each([&](int lane) HWY_ATTR { return load_unaligned<Loaded>(table + index(lane)); },
+              answer_.words);
   }
 
   HWY_INLINE IntVector entries() const {
-    return hn::BitCast(Ints(), hn::Load(Bits(), answer_.words));
+    const auto loaded = hn::BitCast(Ints(), hn::Load(Bits(), answer_.words));
+    return kLoadsIntoLanes ? hn::And(loaded, hn::Set(Ints(), 0xFFFF)) : loaded;
   }
 
   HWY_INLINE void ask_for_bits(IntVector position) {
@@ -97,12 +140,8 @@ class alignas(64) Loader {
   }
 
   HWY_INLINE void load_bits(const uint8_t* bytes) {
-#pragma GCC unroll 16
-    for (int lane = 0; lane < kVectorLanes; ++lane) {
-      uint64_t bits = 0;
-      std::memcpy(&bits, bytes + index(lane), sizeof(bits));
-      store_plainly(bits, answer_.pairs[lane]);
-    }
+    load_each([&](int lane) HWY_ATTR { return load_unaligned<uint64_t>(bytes + index(lane)); },
+              answer_.pairs);
   }
 
   // At least 57 of its bits are the stream's.

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "descriptor/gist/gist.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <list>
 #include <string>
 
+#include "base/pool.h"
 #include "descriptor/gist/pooling.h"
 #include "descriptor/gist/sums.h"
 #include "descriptor/gist/texture.h"
@@ -140,8 +143,11 @@ size_t value_count(const GistSettings& /*settings*/) {
 
 size_t tone_value_count(const GistSettings& /*settings*/) { return kToneValues; }
 
-struct Gist::State {
-  explicit State(Size picture)
+namespace {
+
+// Keeps nothing from one picture to the next.
+struct Workspace {
+  explicit Workspace(Size picture)
       : scales{Scale(picture, 0), Scale(picture, 1), Scale(picture, 2)},
         tones(tone::kTraits, scales[0].pooling.blocks()) {}
 
@@ -180,20 +186,35 @@ struct Gist::State {
   BlockTable tones;
 };
 
-Gist::Gist(const GistSettings& settings) : state_(std::make_unique<State>(settings.picture)) {}
+}  // namespace
+
+struct Gist::State {
+  using Workspaces = Pool<std::list<Workspace>>;  // one for each size of picture
+  std::shared_ptr<Workspaces> workspaces = Workspaces::shared();
+  Size picture;
+};
+
+Gist::Gist(const GistSettings& settings) : state_(std::make_unique<State>()) {
+  state_->picture = settings.picture;
+}
 Gist::~Gist() = default;
 Gist::Gist(Gist&&) noexcept = default;
 Gist& Gist::operator=(Gist&&) noexcept = default;
 
 bool Gist::describe(const Picture& picture, std::span<float> values) {
-  auto& scales = state_->scales;
+  const auto all = state_->workspaces->borrow();
+  const auto found = std::find_if(all->begin(), all->end(), [this](const Workspace& each) {
+    return each.scales[0].size == state_->picture;
+  });
+  Workspace& workspace = found != all->end() ? *found : all->emplace_back(state_->picture);
+  auto& scales = workspace.scales;
   float* next = scales[0].describe(picture.luma, values.data());
   for (int i = 1; i < kScales; ++i) {
     halve(i == 1 ? picture.luma : scales[i - 1].luma, scales[i].size, scales[i].luma);
     next = scales[i].describe(scales[i].luma, next);
   }
-  state_->describe_tone(picture, next);
-  return state_->has_structure();
+  workspace.describe_tone(picture, next);
+  return workspace.has_structure();
 }
 
 }  // namespace ldoscene

@@ -10,7 +10,7 @@
 
 namespace ldoscene {
 
-// Owns the working memory, so that describing allocates nothing.
+// Borrows its working memory, so that after the first picture describing allocates nothing.
 class Gist {
  public:
   explicit Gist(const GistSettings& settings);
