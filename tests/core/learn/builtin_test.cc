@@ -192,6 +192,28 @@ TEST(BuiltIn, LabelsSurviveSizeQualityRangeAndDecoding) {
   }
 }
 
+TEST(BuiltIn, AJpegAndItsDecodedFrameGetTheSameLabels) {
+  SKIP_WITHOUT_DATA();
+  Analyser of_jpeg;
+  Analyser of_raw;
+  const auto files = jpeg_files(data_folder() / "frames");
+  std::map<std::string, size_t> agreeing;
+  for (const auto& path : files) {
+    const Bytes jpeg = read_file(path);
+    const Result& first = of_jpeg.classify({JpegFrame{jpeg}});
+    const Result& second = of_raw.classify({decode_jpeg(jpeg).raw()});
+    ASSERT_EQ(first.status, Status::kOk) << path;
+    for (size_t i = 0; i < first.scenes.size(); ++i) {
+      agreeing[first.scenes[i].model] += first.scenes[i].label == second.scenes[i].label ? 1 : 0;
+    }
+  }
+  ASSERT_EQ(agreeing.size(), 3U);
+  for (const auto& [model, count] : agreeing) {
+    std::printf("%s: the same once decoded on %zu/%zu\n", model.c_str(), count, files.size());
+    EXPECT_GE(count * 100, files.size() * 99) << model;
+  }
+}
+
 TEST(BuiltIn, GreyDaylightIsDay) {
   SKIP_WITHOUT_DATA();
   Analyser analyser("light");
