@@ -21,7 +21,8 @@ constexpr double kUsualPenalty = 0.1;
 constexpr double kStrongerPenalty = 0.3;
 constexpr double kWeakerPenalties[] = {0.03, 0.01, 3e-3, 1e-3, 3e-4, 1e-4};
 constexpr double kLeastGain = 0.01;  // as a share of the held-out loss
-// A gist has few values for brightness and colour, and some tasks rest on them.
+// A gist has few values for brightness and colour, and some tasks rest on them. In others they
+// tell the cameras apart better than the labels.
 constexpr double kToneEmphasis = 3;
 // Helps most tasks, but not those that rest on what augmentation varies.
 constexpr double kSteadiness = 0.08;
@@ -80,7 +81,7 @@ Trial cross_validate(const Model& model, const Folds& folds, Trial trial) {
 }
 
 Trial choose_setting(const Model& model, const Folds& folds, const Progress& progress) {
-  constexpr size_t kMostTrials = std::size(kWeakerPenalties) + 3;
+  constexpr size_t kMostTrials = std::size(kWeakerPenalties) + 4;
   const auto report = [&progress](size_t trials) {
     if (progress) {
       progress("fitting", trials, kMostTrials);
@@ -109,7 +110,9 @@ Trial choose_setting(const Model& model, const Folds& folds, const Progress& pro
     improves(&Trial::steadiness, 0);
   }
   if (std::holds_alternative<GistSettings>(model.descriptor)) {
-    improves(&Trial::tone_emphasis, kToneEmphasis);
+    if (!improves(&Trial::tone_emphasis, kToneEmphasis)) {
+      improves(&Trial::tone_emphasis, 1 / kToneEmphasis);
+    }
   }
   for (const double penalty : kWeakerPenalties) {
     if (!improves(&Trial::penalty, penalty)) {

@@ -18,11 +18,12 @@ constexpr size_t kUsualCopiesInAll = 24000;
 constexpr size_t kMostCopies = 32;
 
 constexpr size_t kCopiesPerTwin = 4;
+constexpr float kPassersByShare = 0.3F;
 
 // Each is a share of the copies that are left.
 constexpr float kNightShare = 0.12F;
 constexpr float kInfraredShare = 0.05F;
-constexpr float kFogShare = 0.035F;
+constexpr float kFogShare = 0.07F;
 
 std::vector<int> number_groups(std::span<const Example> examples) {
   std::map<std::string_view, int> first_of_group;
@@ -53,6 +54,7 @@ class Sampler {
       : night_(find_label(labels, "night")),
         infrared_(find_label(labels, "infrared")),
         fog_(find_label(labels, "fog")),
+        indoor_(find_label(labels, "indoor")),
         options_(options),
         picture_(std::visit([](const auto& settings) { return settings.picture; }, descriptor)),
         index_(describer_.add(descriptor)) {}
@@ -89,7 +91,9 @@ class Sampler {
   }
 
   Staging choose_staging(int label, bool looks_down, Dice& dice) const {
-    Staging staging{.looks_down = looks_down};
+    Staging staging{.looks_down = looks_down,
+                    .indoors = label == indoor_,
+                    .has_passers_by = options_.passers_by && dice.chance(kPassersByShare)};
     if (label == night_ || label == infrared_ || label == fog_) {
       // These keep their light. A night picture without its colour would pass for an infrared one.
       staging.lighting = label == night_ && infrared_ ? Lighting::kOwnInColour : Lighting::kOwn;
@@ -119,6 +123,7 @@ class Sampler {
   std::optional<int> night_;  // the labels of those names
   std::optional<int> infrared_;
   std::optional<int> fog_;
+  std::optional<int> indoor_;
   const SamplingOptions& options_;
   Size picture_;
   Augmenter augmenter_;

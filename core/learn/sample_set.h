@@ -21,11 +21,13 @@ struct SamplingOptions {
   std::optional<int> copies = 0;
   // Some copies show the scene by night or by infrared light. They keep their label, unless there
   // is one named "night" or "infrared" for them. If one is named "fog", some copies are fogged and
-  // take it.
+  // take it. One named "indoor" gets no street lamps.
   bool relight = false;
   // The examples of these groups get as many copies again that show only the ground, as a camera on
   // a pole would see it.
   std::vector<std::string> look_down{};
+  // Some copies have people or cars in the way, for labels that must not depend on those.
+  bool passers_by = false;
   uint32_t seed = 1;
   Progress progress{};
 };

@@ -165,6 +165,8 @@ void add_train(CLI::App& app, TrainOptions& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->option_text("LIST");
+  command.add_flag("--passers-by", options.sampling.passers_by,
+                   "Put simulated people and cars into some augmented copies");
   add_set_options(command, options.set);
   add_learning_options(command, options.method, options.sampling);
   command.callback([&] { train_command(options); });

@@ -5,14 +5,15 @@
 
 #include "learn/augment/clutter.h"
 #include "learn/augment/encode.h"
+#include "learn/augment/fog.h"
 #include "learn/augment/lens.h"
 #include "learn/augment/levels.h"
 #include "learn/augment/relight.h"
+#include "learn/augment/samples.h"
 
 namespace ldoscene {
 namespace {
 
-constexpr double kWideAspect = 16.0 / 9;
 constexpr Size kVideoSizes[] = {{352, 288}, {640, 360}, {640, 480}, {800, 600}, {1280, 720}};
 
 // The reader first reduces any frame to between 0.9 and 1.8 times the picture's side, so larger
@@ -22,13 +23,14 @@ int copy_side(int picture_side, Dice& dice) {
   return std::max(round_up(static_cast<int>(side), kBlockSize), 8 * kBlockSize);
 }
 
-void vary_light(Picture& copy, Lighting lighting, Dice& dice) {
+void vary_light(Picture& copy, Staging staging, Dice& dice) {
+  const Lighting lighting = staging.lighting;
   if (lighting == Lighting::kInfrared) {
     relight_as_infrared(copy, dice);
     return;
   }
   if (lighting == Lighting::kNight) {
-    relight_as_night(copy, dice);
+    relight_as_night(copy, staging.indoors, dice);
     return;
   }
   if (lighting == Lighting::kFog) {
@@ -109,7 +111,7 @@ float Augmenter::narrowness(const Frame& frame) {
   read(frame, {}, {kBlockSize, kBlockSize});
   const Size size = reader_.frame_size();
   const double aspect = size.width * frame.region.width / (size.height * frame.region.height);
-  return static_cast<float>(std::clamp(kWideAspect / aspect, 1.0, kWideAspect));
+  return std::clamp(kWideAspect / static_cast<float>(aspect), 1.0F, kWideAspect);
 }
 
 Image Augmenter::fair_copy(const Frame& frame, Dice& dice) {
@@ -142,8 +144,11 @@ Image Augmenter::camera_copy(const Frame& frame, Size picture, Staging staging, 
   if (widening > cut) {
     widen(copy, widening / cut);
   }
+  if (staging.has_passers_by) {
+    add_passers_by(copy, dice);
+  }
   vary_view(copy, staging.looks_down, dice);
-  vary_light(copy, staging.lighting, dice);
+  vary_light(copy, staging, dice);
   add_blemishes(copy, staging.lighting, dice);
   if (dice.chance(0.4F)) {
     limit_range(copy);

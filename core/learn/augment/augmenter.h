@@ -19,6 +19,8 @@ enum class Lighting {
 struct Staging {
   Lighting lighting = Lighting::kOwn;
   bool looks_down = false;  // sees only the lower part, and may be turned any way
+  bool indoors = false;
+  bool has_passers_by = false;
 };
 
 // Owns working memory, so use one a thread. Each function throws Error if the frame is unreadable.

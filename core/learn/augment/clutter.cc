@@ -17,6 +17,24 @@ void paint(Picture& picture, float left, float top, float right, float bottom, f
   }
 }
 
+// Paints a rounded box of one random colour, `reach_x` and `reach_y` to each side of its centre.
+void blot(Picture& picture, float centre_x, float centre_y, float reach_x, float reach_y,
+          Dice& dice) {
+  for (Plane<float>* plane : planes_of(picture)) {
+    const float own = plane == &picture.luma ? dice.factor(10, 220) : dice.between(-15, 15);
+    const float width = plane->width();
+    const float height = plane->height();
+    for_box(*plane, std::lround((centre_x - reach_x) * width),
+            std::lround((centre_y - reach_y) * height), std::lround((centre_x + reach_x) * width),
+            std::lround((centre_y + reach_y) * height), [=](float& sample, int x, int y) {
+              const float u = ((x + 0.5F) / width - centre_x) / reach_x;
+              const float v = ((y + 0.5F) / height - centre_y) / reach_y;
+              const float inside = 1 - u * u * u * u - v * v * v * v;
+              sample = std::lerp(sample, own, std::clamp(4 * inside, 0.0F, 0.9F));
+            });
+  }
+}
+
 }  // namespace
 
 void add_black_bars(Picture& picture, Dice& dice) {
@@ -71,6 +89,20 @@ void add_clock(Picture& picture, Dice& dice) {
         paint(picture, x + i * 0.5F * advance, top, x + (i * 0.5F + 0.2F) * advance, top + height,
               kWhite);
       }
+    }
+  }
+}
+
+void add_passers_by(Picture& picture, Dice& dice) {
+  const float height = dice.factor(0.08F, 0.35F);
+  const float width = height * (dice.chance(0.5F) ? 0.2F : 0.7F);
+  for (int count = 1 + dice.below(static_cast<int>(1 / height)); count > 0; --count) {
+    const float x = dice.between(0, 1);
+    const float y = dice.between(0.3F, 0.9F);
+    for (const float part : {-0.3F, 0.0F, 0.3F}) {
+      const float reach_x = width * dice.between(0.3F, 0.6F);
+      const float reach_y = height * dice.between(0.2F, 0.35F);
+      blot(picture, x, y + part * height, reach_x, reach_y, dice);
     }
   }
 }

@@ -8,7 +8,14 @@
 namespace ldoscene {
 namespace {
 
-// The mean of the samples `reach` away on the four sides, and the sample itself counted twice.
+// Interpolates a row, whose ends go on for ever.
+float between(const float* row, int width, float x) {
+  const int left = std::clamp(static_cast<int>(x), 0, width - 2);
+  return row[left] + std::clamp(x - left, 0.0F, 1.0F) * (row[left + 1] - row[left]);
+}
+
+}  // namespace
+
 Plane<float> blurred(const Plane<float>& plane, int reach) {
   Plane<float> result = plane;
   for_box(result, reach, reach, plane.width() - reach, plane.height() - reach,
@@ -19,14 +26,6 @@ Plane<float> blurred(const Plane<float>& plane, int reach) {
           });
   return result;
 }
-
-// Interpolates a row, whose ends go on for ever.
-float between(const float* row, int width, float x) {
-  const int left = std::clamp(static_cast<int>(x), 0, width - 2);
-  return row[left] + std::clamp(x - left, 0.0F, 1.0F) * (row[left + 1] - row[left]);
-}
-
-}  // namespace
 
 void mirror(Picture& picture) {
   for (Plane<float>* plane : planes_of(picture)) {

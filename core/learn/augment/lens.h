@@ -7,6 +7,9 @@
 
 namespace ldoscene {
 
+// The mean of the samples `reach` away on the four sides, and the sample itself counted twice.
+Plane<float> blurred(const Plane<float>& plane, int reach);
+
 void mirror(Picture& picture);
 // Makes the view `factor` times as wide, at most 3, filling its sides with their mirror images.
 void widen(Picture& picture, float factor);

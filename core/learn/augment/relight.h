@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A scene photographed by day, as it might look in other light or weather.
+// A scene photographed by day, as it might look in other light.
 #pragma once
 
 #include "learn/augment/dice.h"
@@ -7,11 +7,9 @@
 
 namespace ldoscene {
 
-// Dim, with lamps where the scene has strong detail.
-void relight_as_night(Picture& picture, Dice& dice);
+// Dark, or dimly lit. Only outdoors does it get the lamps of a road.
+void relight_as_night(Picture& picture, bool indoors, Dice& dice);
 // Lit by the camera's own infrared lamp, which fades with distance.
 void relight_as_infrared(Picture& picture, Dice& dice);
-// Thick at the horizon and above, and thin on the nearest ground.
-void add_fog(Picture& picture, Dice& dice);
 
 }  // namespace ldoscene

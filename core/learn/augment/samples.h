@@ -11,6 +11,7 @@
 namespace ldoscene {
 
 inline constexpr float kWhite = 255;
+inline constexpr float kWideAspect = 16.0F / 9;  // that of most video
 
 inline std::array<Plane<float>*, 3> planes_of(Picture& picture) {
   return {&picture.luma, &picture.cb, &picture.cr};

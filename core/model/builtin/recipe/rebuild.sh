@@ -43,11 +43,11 @@ for model; do
         --look-down "$ground" --always-decide ;;
     setting)
       train setting "$frames; $scenes" --labels indoor,outdoor --copies 16 --relight \
-        --look-down "$ground" ;;
+        --look-down "$ground" --passers-by ;;
     road)
-      train road "$frames; $scenes" --labels city,highway --copies 24 --relight ;;
+      train road "$frames; $scenes" --labels city,highway --copies 48 --relight ;;
     visibility)
-      train visibility "$frames; $scenes" --labels clear,fog --copies 16 --relight ;;
+      train visibility "$frames; $scenes" --labels clear,fog --copies 32 --relight ;;
     naturalness)
       train naturalness "$frames; $scenes" --labels natural,artificial --copies 12 --relight ;;
     naturalness-ldo)

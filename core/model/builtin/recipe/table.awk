@@ -32,7 +32,7 @@ function group_of(source, group, path, number) {
 function print_row(path,    folder, number, line, i) {
   folder = number = path
   sub(/\/[^\/]*$/, "", folder)
-  sub(/.*\//, "", number)
+  sub(/.*\/(image_)?/, "", number)
   row["repeat"] = 1
   for (i = 1; row["use"] == "train" && i <= rule_count; i++) {
     if (folders[i] == folder && in_ranges(number + 0, files[i])) {

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// A scene photographed in clear air, as it might look in fog.
+#pragma once
+
+#include "learn/augment/dice.h"
+#include "picture/picture.h"
+
+namespace ldoscene {
+
+// Hides the middle distance and the sky, and leaves the nearest ground and the sides in sight.
+void add_fog(Picture& picture, Dice& dice);
+
+}  // namespace ldoscene
