@@ -36,6 +36,7 @@ struct Example {
   int label = 0;                // index into the labels
   std::string group;            // the clip or camera, held out as a whole; empty if it stands alone
   std::function<Image()> load;  // called from any thread; throws Error
+  std::string sublabel{};       // one of the looks that its label has; may be empty
 };
 
 // Called from any thread, one call at a time.

@@ -51,32 +51,41 @@ struct Trial {
   std::vector<double> label_rates{};
 };
 
+// The scores of the real pictures, which alone judge a setting, each by the fit that left it out.
+std::vector<float> held_out_scores(Model model, const Folds& folds, const Logistic& logistic,
+                                   const Trial& trial, double scale) {
+  const size_t labels = model.labels.size();
+  std::vector<float> scores;
+  for (size_t fold = 0; fold < folds.count(); ++fold) {
+    logistic.write(trial.solutions[fold], scale, model);
+    for (size_t i = folds.starts[fold]; i < folds.starts[fold + 1]; ++i) {
+      if (const Sample& sample = folds.samples[i]; !sample.is_copy) {
+        scores.resize(scores.size() + labels);
+        score(model, sample.values, std::span(scores).last(labels));
+      }
+    }
+  }
+  return scores;
+}
+
 // Starts from the trial's solutions, and replaces them.
 Trial cross_validate(const Model& model, const Folds& folds, Trial trial) {
   const Logistic logistic(model, folds.samples, trial.tone_emphasis);
-  const size_t labels = model.labels.size();
-  std::vector<Model> fitted(folds.count(), model);
   parallel_for(folds.count(), [&](size_t fold, size_t /*worker*/) {
     logistic.minimise({trial.penalty, kSearchTolerance, trial.steadiness, folds.starts[fold],
                        folds.starts[fold + 1]},
                       trial.solutions[fold]);
-    logistic.write(trial.solutions[fold], 1, fitted[fold]);
   });
-
-  // Only real pictures judge a setting.
   std::vector<int> truths;
-  std::vector<float> scores;
-  for (size_t fold = 0; fold < folds.count(); ++fold) {
-    for (size_t i = folds.starts[fold]; i < folds.starts[fold + 1]; ++i) {
-      if (const Sample& sample = folds.samples[i]; !sample.is_copy) {
-        truths.push_back(sample.label);
-        scores.resize(truths.size() * labels);
-        score(fitted[fold], sample.values, std::span(scores).last(labels));
-      }
+  for (const Sample& sample : folds.samples) {
+    if (!sample.is_copy) {
+      truths.push_back(sample.label);
     }
   }
-  trial.calibration = calibrate(truths, scores);
-  trial.label_rates = label_rates(truths, scores);
+  trial.calibration = calibrate(truths, held_out_scores(model, folds, logistic, trial, 1));
+  // With sublabels, the scale can change a close decision.
+  trial.label_rates =
+      label_rates(truths, held_out_scores(model, folds, logistic, trial, trial.calibration.scale));
   return trial;
 }
 

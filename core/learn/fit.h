@@ -17,15 +17,16 @@ struct Sample {
   int group = 0;         // samples of one group are held out together
   bool is_copy = false;  // made by augmentation, from the same picture as the sample before it
   bool is_twin = false;  // a copy that differs from that sample only in size and coding
+  int sublabel = 0;      // which of its label's rows, if the model has `rows_per_label`
 };
 
 // As good as none, yet it keeps the weights finite on separable samples.
 inline constexpr double kMaximumLikelihood = 1e-7;
 
 // Fills in the weights and biases of a model that has its labels, descriptor and rule. Two labels
-// get one row. The loss is the mean log loss plus `penalty` / 2 times the squared weights of the
-// standardised values, plus a cost for twins whose logits differ. Throws Error if a label has no
-// sample.
+// get one row, unless they have `rows_per_label`. The loss is the mean log loss plus `penalty` / 2
+// times the squared weights of the standardised values, plus a cost for twins whose logits differ.
+// Throws Error if a label has no sample.
 void fit(Model& model, std::span<const Sample> samples, double penalty = kMaximumLikelihood);
 
 // What cross-validation says of groups that the model has not seen.

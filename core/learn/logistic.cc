@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
+
+#include "learn/sublabels.h"
 
 namespace ldoscene {
 namespace {
@@ -21,9 +24,15 @@ constexpr int kMaxIterations = 500;
 constexpr double kLeastDeviation = 1e-4;
 // Keeps a label from changing with the frame size or the JPEG quality.
 constexpr float kTwinSteadiness = 2;
+// Of a wrong sublabel, against a wrong label: enough to keep the rows of a label apart.
+constexpr float kSublabelCost = 0.1F;
 
 Eigen::Map<const Row> as_row(std::span<const float> values) {
   return {values.data(), static_cast<Eigen::Index>(values.size())};
+}
+
+std::span<float> row_of(Matrix& matrix, Eigen::Index row) {
+  return {&matrix(row, 0), static_cast<size_t>(matrix.cols())};
 }
 
 struct Moments {
@@ -87,6 +96,9 @@ struct Logistic::State {
     Objective(const State& state, const Options& options);
     double sample_loss(int label, float* logits) const;
     double drift_loss(Eigen::Index first, const Matrix& logits, Matrix& slopes) const;
+    // Each returns the loss of the samples from `first` on, and turns their logits into its slopes.
+    double label_loss(Eigen::Index first, Matrix& logits) const;
+    double pooled_loss(Eigen::Index first, Matrix& logits) const;
     double evaluate(const double* solution, double* gradient) const;
   };
 
@@ -94,6 +106,7 @@ struct Logistic::State {
   std::vector<Sample> samples;
   int label_count = 0;
   Eigen::Index rows = 0;  // of weights
+  std::vector<int> rows_per_label;
   DecisionRule rule = DecisionRule::kSoftmax;
   PreciseRow mean;
   PreciseRow inverse_deviation;
@@ -121,7 +134,7 @@ double Logistic::State::Objective::sample_loss(int label, float* logits) const {
     return binary_loss(label == 1, own_weight[label], *logits);
   }
   if (state.rule == DecisionRule::kSoftmax) {
-    return softmax_loss(label, own_weight[label], {logits, state.rows});
+    return softmax_loss(label, own_weight[label], {logits, state.label_count});
   }
   double loss = 0;
   for (int row = 0; row < state.rows; ++row) {
@@ -149,24 +162,44 @@ double Logistic::State::Objective::drift_loss(Eigen::Index first, const Matrix& 
   return loss;
 }
 
+double Logistic::State::Objective::label_loss(Eigen::Index first, Matrix& logits) const {
+  Matrix slopes = logits;
+  double loss = 0;
+  for (Eigen::Index i = 0; i < logits.rows(); ++i) {
+    loss += sample_loss(state.samples[first + i].label, &slopes(i, 0));
+  }
+  loss += drift_loss(first, logits, slopes);
+  logits.swap(slopes);
+  return loss;
+}
+
+double Logistic::State::Objective::pooled_loss(Eigen::Index first, Matrix& logits) const {
+  Matrix of_labels(logits.rows(), state.label_count);
+  for (Eigen::Index i = 0; i < logits.rows(); ++i) {
+    pool_rows(state.rows_per_label, row_of(logits, i), row_of(of_labels, i));
+  }
+  double loss = label_loss(first, of_labels);
+  for (Eigen::Index i = 0; i < logits.rows(); ++i) {
+    const Sample& sample = state.samples[first + i];
+    loss += unpool_slopes(state.rows_per_label, row_of(of_labels, i), sample.label, sample.sublabel,
+                          kSublabelCost * own_weight[sample.label], row_of(logits, i));
+  }
+  return loss;
+}
+
 double Logistic::State::Objective::evaluate(const double* solution, double* gradient) const {
   const Eigen::Index width = state.values.cols();
   const Eigen::Map<const PreciseMatrix> precise(solution, state.rows, width);
   const Matrix weights = precise.cast<float>();
   Matrix sums = Matrix::Zero(state.rows, width);
   Matrix logits;
-  Matrix slopes;
   double loss = 0;
   const auto add_samples = [&](Eigen::Index begin, Eigen::Index end) {
     for (Eigen::Index first = begin; first < end; first += kBatch) {
       const auto batch = state.values.middleRows(first, std::min(kBatch, end - first));
       logits.noalias() = batch * weights.transpose();
-      slopes = logits;
-      for (Eigen::Index i = 0; i < batch.rows(); ++i) {
-        loss += sample_loss(state.samples[first + i].label, &slopes(i, 0));
-      }
-      loss += drift_loss(first, logits, slopes);
-      sums.noalias() += slopes.transpose() * batch;
+      loss += state.rows_per_label.empty() ? label_loss(first, logits) : pooled_loss(first, logits);
+      sums.noalias() += logits.transpose() * batch;
     }
   };
   add_samples(0, static_cast<Eigen::Index>(options.held_out_begin));
@@ -183,6 +216,10 @@ Logistic::Logistic(const Model& model, std::span<const Sample> samples, double t
   State& state = *state_;
   state.label_count = static_cast<int>(model.labels.size());
   state.rows = state.label_count == 2 ? 1 : state.label_count;
+  state.rows_per_label = model.rows_per_label;
+  if (!model.rows_per_label.empty()) {
+    state.rows = std::reduce(model.rows_per_label.begin(), model.rows_per_label.end());
+  }
   state.rule = model.rule;
 
   // A value that only augmentation varies, such as the colour of grey pictures, gets no weight:

@@ -1,4 +1,5 @@
 learn_sources += files(
   'augment/augmenter.cc', 'augment/clutter.cc', 'augment/encode.cc', 'augment/fog.cc',
   'augment/lamps.cc', 'augment/lens.cc', 'augment/levels.cc', 'augment/relight.cc',
-  'calibration.cc', 'fit.cc', 'folds.cc', 'logistic.cc', 'parallel.cc', 'sample_set.cc', 'train.cc')
+  'calibration.cc', 'fit.cc', 'folds.cc', 'logistic.cc', 'parallel.cc', 'sample_set.cc',
+  'sublabels.cc', 'train.cc')

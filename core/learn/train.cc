@@ -2,7 +2,9 @@
 #include "learn/train.h"
 
 #include <charconv>
+#include <numeric>
 
+#include "learn/sublabels.h"
 #include "model/text.h"
 
 namespace ldoscene {
@@ -43,6 +45,18 @@ void explain_lost_labels(const Model& model, std::span<const Example> examples,
   }
 }
 
+// Before the long work starts.
+void check_sublabels(const Model& model, const SublabelNumbers& sublabels) {
+  const size_t rows = std::reduce(sublabels.rows_per_label.begin(), sublabels.rows_per_label.end());
+  if (rows > 0 && model.rule != DecisionRule::kSoftmax) {
+    throw Error("sublabels need the softmax rule");
+  }
+  if (rows > kMaxLabels) {
+    throw Error("there are " + std::to_string(rows) + " sublabels, and the limit is " +
+                std::to_string(kMaxLabels));
+  }
+}
+
 void write_notes(Training& training, std::span<const Sample> samples, uint32_t seed) {
   Model& model = training.model;
   std::vector<size_t> originals(model.labels.size());
@@ -77,6 +91,9 @@ Training train(Model untrained, std::span<const Example> examples, const Samplin
                std::optional<double> penalty) {
   validate_labels(untrained.labels);
   Training training{.model = std::move(untrained), .tuning = {}, .problems = {}};
+  const SublabelNumbers sublabels = number_sublabels(examples, training.model.labels.size());
+  check_sublabels(training.model, sublabels);
+  training.model.rows_per_label = sublabels.rows_per_label;
   const std::vector<DescribedExample> described =
       describe_examples(examples, training.model.labels, training.model.descriptor, options);
   std::vector<Sample> samples;
@@ -84,7 +101,11 @@ Training train(Model untrained, std::span<const Example> examples, const Samplin
     if (!described[i].problem.empty()) {
       training.problems.push_back(examples[i].name + ": " + described[i].problem);
     }
-    samples.insert(samples.end(), described[i].samples.begin(), described[i].samples.end());
+    for (Sample sample : described[i].samples) {
+      // A copy that took another label, as by night, goes to that label's first row.
+      sample.sublabel = sample.label == examples[i].label ? sublabels.of_example[i] : 0;
+      samples.push_back(sample);
+    }
   }
   explain_lost_labels(training.model, examples, described);
   training.tuning = fit_tuned(training.model, samples, penalty, options.progress);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "ldoscene/analyser.h"
@@ -20,6 +21,31 @@ void validate_numbers(const std::string& what, std::span<const float> numbers, s
   const auto is_usable = [](float number) { return std::abs(number) <= kMaxWeight; };
   if (!std::all_of(numbers.begin(), numbers.end(), is_usable)) {
     throw Error(what + " has a number that is not finite, or is larger than 1e15");
+  }
+}
+
+void validate_row_count(const Model& model) {
+  const size_t rows = model.weights.size();
+  const size_t labels = model.labels.size();
+  const std::vector<int>& counts = model.rows_per_label;
+  if (counts.empty()) {
+    if (rows != labels && !(rows == 1 && labels == 2)) {
+      throw Error("\"weights\" has " + std::to_string(rows) + " rows for " +
+                  std::to_string(labels) + " labels");
+    }
+    return;
+  }
+  if (model.rule != DecisionRule::kSoftmax) {
+    throw Error("\"rows-per-label\" needs the rule \"softmax\"");
+  }
+  if (counts.size() != labels || std::ranges::min(counts) < 1) {
+    throw Error("\"rows-per-label\" needs a number from 1 up for each label");
+  }
+  const size_t needed = std::accumulate(counts.begin(), counts.end(), size_t{0});
+  if (rows != needed || rows > kMaxLabels) {
+    throw Error("\"weights\" has " + std::to_string(rows) +
+                " rows, but \"rows-per-label\" adds up to " + std::to_string(needed) +
+                "; the limit is " + std::to_string(kMaxLabels));
   }
 }
 
@@ -53,11 +79,8 @@ void validate_labels(std::span<const std::string> labels) {
 void validate(const Model& model) {
   validate_labels(model.labels);
   validate(model.descriptor);
+  validate_row_count(model);
   const size_t rows = model.weights.size();
-  if (rows != model.labels.size() && !(rows == 1 && model.labels.size() == 2)) {
-    throw Error("\"weights\" has " + std::to_string(rows) + " rows for " +
-                std::to_string(model.labels.size()) + " labels");
-  }
   const size_t values = value_count(model.descriptor);
   for (size_t row = 0; row < rows; ++row) {
     validate_numbers("row " + std::to_string(row + 1) + " of \"weights\"", model.weights[row],

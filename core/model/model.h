@@ -28,6 +28,8 @@ struct Model {
   // One row a label. Two labels may have just one, which gives the log odds of the second.
   std::vector<std::vector<float>> weights;
   std::vector<float> biases;
+  // Or a row for each sublabel: how many each label has in turn. Its probability is their sum.
+  std::vector<int> rows_per_label{};
   bool needs_structure = true;                  // no decision on a picture with nothing in it
   std::map<std::string, std::string> training;  // what it was trained on, and how
 

@@ -20,6 +20,7 @@ using Json = nlohmann::json;
 
 constexpr std::string_view kFormat = "ldoscene-model";
 constexpr std::array<std::string_view, 2> kRuleNames{"softmax", "one-against-all"};
+constexpr int kRowsPerLabelVersion = 2;
 constexpr int kMaxNesting = 8;
 constexpr int kMaxObjects = 32;
 constexpr int kMaxEntries = 10000;  // keys, strings and lists; only the file's size bounds numbers
@@ -121,7 +122,7 @@ Error not_known(const std::string& what, std::string_view name) {
   return Error("the " + what + " " + in_quotes(name) + " is unknown to ldoscene " LDOSCENE_VERSION);
 }
 
-void check_format(const Json& file) {
+int read_version(const Json& file) {
   if (!file.contains("format") || file["format"] != kFormat) {
     throw Error("it is not a model file, which has \"format\": " + in_quotes(kFormat));
   }
@@ -132,6 +133,7 @@ void check_format(const Json& file) {
                 ", needs a newer ldoscene; this one reads up to version " +
                 std::to_string(kModelFileVersion));
   }
+  return version;
 }
 
 // No parameter has a default and none is ignored, so a file can have only one meaning.
@@ -236,7 +238,7 @@ std::string descriptor_block(const DescriptorSettings& descriptor) {
 
 Model parse_model(std::string_view text, std::string_view fallback_name) {
   const Json file = parse_within_limits(text);
-  check_format(file);
+  const int version = read_version(file);
   const std::string name = file.contains("name") ? read<std::string>(file, "name") : "";
   Model model;
   model.name = to_identifier(name.empty() ? fallback_name : name);
@@ -245,6 +247,10 @@ Model parse_model(std::string_view text, std::string_view fallback_name) {
   model.rule = read_rule(file);
   model.weights = read<std::vector<std::vector<float>>>(file, "weights");
   model.biases = read<std::vector<float>>(file, "biases");
+  // To version 1 the key is unknown, and so it is the user's own.
+  if (version >= kRowsPerLabelVersion && file.contains("rows-per-label")) {
+    model.rows_per_label = read<std::vector<int>>(file, "rows-per-label");
+  }
   model.needs_structure = read<bool>(file, "needs-structure");
   if (file.contains("training")) {
     model.training = read_training(file["training"]);
@@ -272,9 +278,11 @@ std::string format_model(const Model& model) {
   for (const std::vector<float>& row : model.weights) {
     rows.push_back(text_of(row));
   }
+  // The oldest version that can hold the model, so that older releases read what they can.
+  const bool has_sublabels = !model.rows_per_label.empty();
   std::vector<std::string> lines{
       entry("format", text_of(kFormat)),
-      entry("version", text_of(kModelFileVersion)),
+      entry("version", text_of(has_sublabels ? kRowsPerLabelVersion : 1)),
       entry("labels", text_of(model.labels)),
       entry("training", block('{', notes, '}', 2)),
       entry("descriptor", descriptor_block(model.descriptor)),
@@ -282,6 +290,9 @@ std::string format_model(const Model& model) {
       entry("rule", text_of(kRuleNames[static_cast<size_t>(model.rule)])),
       entry("biases", text_of(model.biases)),
       entry("weights", block('[', rows, ']', 2))};
+  if (has_sublabels) {
+    lines.insert(lines.end() - 2, entry("rows-per-label", text_of(model.rows_per_label)));
+  }
   if (!model.name.empty()) {
     lines.insert(lines.begin() + 2, entry("name", text_of(to_identifier(model.name))));
   }

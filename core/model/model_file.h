@@ -10,7 +10,7 @@
 
 namespace ldoscene {
 
-inline constexpr int kModelFileVersion = 1;
+inline constexpr int kModelFileVersion = 2;  // the newest
 inline constexpr size_t kMaxModelFileBytes = size_t{32} << 20;
 
 // `fallback_name` serves when the text gives the model no name.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "model/dot.h"
 #include "model/model.h"
@@ -35,15 +36,29 @@ void softmax(std::span<float> logits) {
   }
 }
 
+// A label with several rows has the sum of their odds.
+void compute_logits(const Model& model, std::span<const float> values, std::span<float> logits) {
+  size_t row = 0;
+  const auto next = [&] {
+    const float logit = dot(model.weights[row], values) + model.biases[row];
+    ++row;
+    return logit;
+  };
+  for (size_t label = 0; label < logits.size(); ++label) {
+    float& logit = logits[label] = next();
+    for (int i = 1; !model.rows_per_label.empty() && i < model.rows_per_label[label]; ++i) {
+      const auto [low, high] = std::minmax({logit, next()});
+      logit = high + (low < high ? std::log1p(std::exp(low - high)) : std::numbers::ln2_v<float>);
+    }
+  }
+}
+
 }  // namespace
 
 void score(const Model& model, std::span<const float> values, std::span<float> scores) {
-  const size_t rows = model.weights.size();
   scores[0] = 0;  // the first of two labels may have no row
-  const std::span<float> logits = scores.last(rows);
-  for (size_t row = 0; row < rows; ++row) {
-    logits[row] = dot(model.weights[row], values) + model.biases[row];
-  }
+  const std::span<float> logits = model.weights.size() == 1 ? scores.last(1) : scores;
+  compute_logits(model, values, logits);
   if (model.rule == DecisionRule::kOneAgainstAll) {
     scale_to_distances(model, logits);
   }

@@ -155,6 +155,10 @@ void add_train(CLI::App& app, TrainOptions& options) {
   command.add_option("--note", options.notes, "Keep a note in the model file; may be repeated")
       ->allow_extra_args(false)
       ->option_text("KEY=TEXT");
+  command
+      .add_option("--sublabels", options.set.sublabel_column,
+                  "A table's column that sorts a label's pictures into their different looks")
+      ->option_text("COLUMN");
   command.add_flag("--always-decide", options.always_decide,
                    "Label blank pictures too, where darkness or fog is a label");
   command.add_flag("--relight", options.sampling.relight,

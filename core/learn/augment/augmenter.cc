@@ -144,10 +144,10 @@ Image Augmenter::camera_copy(const Frame& frame, Size picture, Staging staging, 
   if (widening > cut) {
     widen(copy, widening / cut);
   }
+  vary_view(copy, staging.looks_down, dice);
   if (staging.has_passers_by) {
     add_passers_by(copy, dice);
   }
-  vary_view(copy, staging.looks_down, dice);
   vary_light(copy, staging, dice);
   add_blemishes(copy, staging.lighting, dice);
   if (dice.chance(0.4F)) {

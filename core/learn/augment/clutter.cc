@@ -95,10 +95,10 @@ void add_clock(Picture& picture, Dice& dice) {
 
 void add_passers_by(Picture& picture, Dice& dice) {
   const float height = dice.factor(0.08F, 0.35F);
-  const float width = height * (dice.chance(0.5F) ? 0.2F : 0.7F);
-  for (int count = 1 + dice.below(static_cast<int>(1 / height)); count > 0; --count) {
+  const float width = height * (dice.chance(0.65F) ? 0.2F : 0.7F);
+  for (int count = 1 + dice.below(static_cast<int>(1.5F / height)); count > 0; --count) {
     const float x = dice.between(0, 1);
-    const float y = dice.between(0.3F, 0.9F);
+    const float y = dice.between(0.2F, 0.9F);
     for (const float part : {-0.3F, 0.0F, 0.3F}) {
       const float reach_x = width * dice.between(0.3F, 0.6F);
       const float reach_y = height * dice.between(0.2F, 0.35F);

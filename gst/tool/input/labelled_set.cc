@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "learn/progress.h"
@@ -23,6 +24,7 @@ struct LabelledFile {
   MediaFile media;
   std::string label{};
   std::string group{};
+  std::string sublabel{};
   int label_index = 0;  // once all the labels are known
 };
 
@@ -50,16 +52,14 @@ void add_folder(const fs::path& folder, std::vector<LabelledFile>& files) {
   }
 }
 
-size_t label_column(const Table& table, std::vector<std::string> names) {
-  if (names.empty()) {
-    names = {kLabelColumn};
-  }
+// The first of `names` that the table has.
+size_t find_column(const Table& table, const std::vector<std::string>& names, const char* option) {
   for (const std::string& name : names) {
     if (const auto column = table.column(name)) {
       return *column;
     }
   }
-  throw Error("no column is named " + in_quotes(names.front()) + "; give --column one of " +
+  throw Error("no column is named " + in_quotes(names.front()) + "; give " + option + " one of " +
               joined(table.header(), ", "));
 }
 
@@ -75,7 +75,13 @@ void add_table(const fs::path& table_file, const SetOptions& options,
   try {
     const Table table(text, "path");
     const size_t path = table.column("path").value();
-    const size_t label = label_column(table, options.columns);
+    const size_t label = find_column(
+        table, options.columns.empty() ? std::vector<std::string>{kLabelColumn} : options.columns,
+        "--column");
+    std::optional<size_t> sublabel;
+    if (!options.sublabel_column.empty()) {
+      sublabel = find_column(table, {options.sublabel_column}, "--sublabels");
+    }
     const auto group = table.column("group");
     const auto use = table.column("use");
     const auto is_test = [&](const Table::Row& row) { return use && folded(row[*use]) == "test"; };
@@ -86,7 +92,8 @@ void add_table(const fs::path& table_file, const SetOptions& options,
       if (!row[path].empty() && !row[label].empty() &&
           (takes_all || is_test(row) == (options.rows == Rows::kTest))) {
         for (MediaFile& media : media_files(path_in(table_file, row[path]))) {
-          files.push_back({std::move(media), row[label], group ? folded(row[*group]) : ""});
+          files.push_back({std::move(media), row[label], group ? folded(row[*group]) : "",
+                           sublabel ? folded(row[*sublabel]) : ""});
         }
       }
     }
@@ -157,6 +164,7 @@ std::vector<Example> examples_of(const LabelledFile& file) {
   for (Example& example : examples) {
     example.label = file.label_index;
     example.group = file.group;
+    example.sublabel = file.sublabel;
   }
   return examples;
 }

@@ -23,6 +23,7 @@ struct SetOptions {
   Rows rows = Rows::kTrain;
   std::vector<std::string> merges{};  // each NEW=OLD,OLD
   std::vector<std::string> labels{};  // to keep, in order; empty for all, by name
+  std::string sublabel_column{};      // of a table; empty for none
 };
 
 struct LabelledSet {

@@ -42,8 +42,8 @@ for model; do
       train light "$frames" --labels day,night,infrared --copies 16 --relight \
         --look-down "$ground" --always-decide ;;
     setting)
-      train setting "$frames; $scenes" --labels indoor,outdoor --copies 16 --relight \
-        --look-down "$ground" --passers-by ;;
+      train setting "$frames; $scenes" --labels indoor,outdoor --copies 24 --relight \
+        --look-down "$ground" --passers-by --sublabels look ;;
     road)
       train road "$frames; $scenes" --labels city,highway --copies 48 --relight ;;
     visibility)

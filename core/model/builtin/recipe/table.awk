@@ -5,7 +5,7 @@
 BEGIN {
   FS = OFS = "\t"
   column_count = split("source group use light setting road visibility naturalness shot " \
-                       "openness place", columns, " ")
+                       "openness place look", columns, " ")
   line = "path"
   for (i = 1; i <= column_count; i++) line = line OFS columns[i]
   print line
@@ -29,6 +29,20 @@ function group_of(source, group, path, number) {
   return source
 }
 
+# The sublabel of `setting`: rooms differ from streets in other ways than shops do from house fronts.
+function look_of(    class) {
+  class = row["source"] == "sun" ? row["group"] : row["source"] == "scenes15" ? row["place"] : ""
+  if (row["setting"] == "") return ""
+  if (row["setting"] == "indoor") {
+    if (class == "art_gallery") return "bare"
+    return class ~ /^(store|industrial|ice_skating)$/ || row["source"] == "cctv-surv" ? "busy" : "room"
+  }
+  if (row["light"] ~ /^(night|infrared)$/) return "dark"
+  if (class ~ /^(park|garden)$/ || row["source"] ~ /^cctv/) return "ground"
+  if (class ~ /^(inside-city|tall-building|industrial|suburb)$/) return "building"
+  return row["road"] != "" || row["source"] == "webcams" ? "road" : "country"
+}
+
 function print_row(path,    folder, number, line, i) {
   folder = number = path
   sub(/\/[^\/]*$/, "", folder)
@@ -39,6 +53,7 @@ function print_row(path,    folder, number, line, i) {
       row[targets[i]] = labels[i] == "-" ? "" : labels[i]
     }
   }
+  row["look"] = look_of()
   row["group"] = group_of(row["source"], row["group"], path, number)
   line = ENVIRON["PWD"] "/" path
   for (i = 1; i <= column_count; i++) line = line OFS row[columns[i]]

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "learn/sublabels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace ldoscene {
+
+SublabelNumbers number_sublabels(std::span<const Example> examples, size_t label_count) {
+  std::vector<std::map<std::string_view, int>> of_label(label_count);
+  SublabelNumbers numbers;
+  for (const Example& example : examples) {
+    auto& known = of_label[example.label];
+    numbers.of_example.push_back(known.try_emplace(example.sublabel, known.size()).first->second);
+  }
+  if (std::ranges::any_of(of_label, [](const auto& known) { return known.size() > 1; })) {
+    for (const auto& known : of_label) {
+      numbers.rows_per_label.push_back(static_cast<int>(known.size()));
+    }
+  }
+  return numbers;
+}
+
+void pool_rows(std::span<const int> rows_per_label, std::span<float> rows,
+               std::span<float> labels) {
+  for (size_t label = 0; label < labels.size(); ++label) {
+    const std::span<float> own = rows.first(rows_per_label[label]);
+    rows = rows.subspan(own.size());
+    const float top = std::ranges::max(own);
+    float sum = 0;
+    for (float& row : own) {
+      row = std::exp(std::max(row - top, -40.0F));  // clear of subnormals
+      sum += row;
+    }
+    std::ranges::for_each(own, [sum](float& row) { row /= sum; });
+    labels[label] = top + std::log(sum);
+  }
+  std::ranges::for_each(labels, [first = labels[0]](float& logit) { logit -= first; });
+}
+
+double unpool_slopes(std::span<const int> rows_per_label, std::span<const float> label_slopes,
+                     int label, int sublabel, float cost, std::span<float> rows) {
+  double loss = 0;
+  for (int each = 0; each < std::ssize(label_slopes); ++each) {
+    const std::span<float> own = rows.first(rows_per_label[each]);
+    rows = rows.subspan(own.size());
+    // The first label acts only through the log odds of the others.
+    float slope = each > 0 ? label_slopes[each]
+                           : -std::accumulate(label_slopes.begin() + 1, label_slopes.end(), 0.0F);
+    if (each == label) {
+      loss = -cost * std::log(own[sublabel]);
+      slope += cost;
+    }
+    std::ranges::for_each(own, [slope](float& share) { share *= slope; });
+    if (each == label) {
+      own[sublabel] -= cost;
+    }
+  }
+  return loss;
+}
+
+}  // namespace ldoscene

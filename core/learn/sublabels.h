@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Labels that have a row of weights for each of their sublabels.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "learn/example.h"
+
+namespace ldoscene {
+
+struct SublabelNumbers {
+  std::vector<int> rows_per_label;  // empty if no label has two sublabels
+  std::vector<int> of_example;      // within its label
+};
+
+// The examples of a label that name no sublabel form one of their own.
+SublabelNumbers number_sublabels(std::span<const Example> examples, size_t label_count);
+
+// Writes each label's log odds against the first, and turns the rows' logits into their shares of
+// their label.
+void pool_rows(std::span<const int> rows_per_label, std::span<float> rows, std::span<float> labels);
+
+// The way back: turns those shares into the slopes of a loss, given its slopes over the labels.
+// That loss gains `cost` times the log loss of the sample's own share, which is returned.
+double unpool_slopes(std::span<const int> rows_per_label, std::span<const float> label_slopes,
+                     int label, int sublabel, float cost, std::span<float> rows);
+
+}  // namespace ldoscene
