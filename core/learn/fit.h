@@ -31,8 +31,8 @@ void fit(Model& model, std::span<const Sample> samples, double penalty = kMaximu
 
 // What cross-validation says of groups that the model has not seen.
 struct Estimate {
-  double accuracy = 0;              // mean of the labels' rates, from 0 to 1
-  std::vector<double> label_rates;  // one a label
+  double accuracy = 0;                // mean of the labels' rates, from 0 to 1
+  std::vector<double> label_rates{};  // one a label
   int folds = 0;
   int groups = 0;
 };

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <mutex>
 
-#include "model/builtin/builtin_texts.h"
+#include "model/builtin/builtin_models.h"
 #include "model/model_file.h"
 #include "model/text.h"
 
@@ -43,13 +43,13 @@ Error listing_builtins(const std::string& cause) {
 }
 
 // Parsed once, and kept for the life of the process.
-std::shared_ptr<const Model> shared_builtin(const BuiltinText& builtin) {
+std::shared_ptr<const Model> shared_builtin(const BuiltinModel& builtin) {
   static std::mutex mutex;
   static std::map<std::string_view, std::shared_ptr<const Model>> parsed;
   const std::lock_guard lock(mutex);
   std::shared_ptr<const Model>& model = parsed[builtin.name];
   if (!model) {
-    model = std::make_shared<const Model>(parse_model(builtin.json, builtin.name));
+    model = std::make_shared<const Model>(parse_model(builtin.json, builtin.name, builtin.weights));
   }
   return model;
 }
@@ -74,7 +74,7 @@ std::shared_ptr<const Model> shared_copy(Model model) {
 
 std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
-  for (const BuiltinText& builtin : builtin_texts()) {
+  for (const BuiltinModel& builtin : builtin_models()) {
     names.emplace_back(builtin.name);
   }
   return names;
@@ -101,7 +101,7 @@ std::vector<std::string> split_model_list(std::string_view list) {
 
 std::shared_ptr<const Model> find_model(std::string_view name_or_path) {
   const std::string entry = normalised(name_or_path);
-  for (const BuiltinText& builtin : builtin_texts()) {
+  for (const BuiltinModel& builtin : builtin_models()) {
     if (builtin.name == entry) {
       return shared_builtin(builtin);
     }

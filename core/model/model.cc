@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "ldoscene/analyser.h"
 #include "model/text.h"
@@ -41,11 +42,13 @@ void validate_row_count(const Model& model) {
   if (counts.size() != labels || std::ranges::min(counts) < 1) {
     throw Error("\"rows-per-label\" needs a number from 1 up for each label");
   }
-  const size_t needed = std::accumulate(counts.begin(), counts.end(), size_t{0});
-  if (rows != needed || rows > kMaxLabels) {
+  const int64_t needed = std::accumulate(counts.begin(), counts.end(), int64_t{0});
+  if (std::cmp_greater(needed, kMaxLabels)) {
+    throw Error("\"rows-per-label\" adds up to more than " + std::to_string(kMaxLabels));
+  }
+  if (std::cmp_not_equal(rows, needed)) {
     throw Error("\"weights\" has " + std::to_string(rows) +
-                " rows, but \"rows-per-label\" adds up to " + std::to_string(needed) +
-                "; the limit is " + std::to_string(kMaxLabels));
+                " rows, but \"rows-per-label\" adds up to " + std::to_string(needed));
   }
 }
 

@@ -236,7 +236,8 @@ std::string descriptor_block(const DescriptorSettings& descriptor) {
 
 }  // namespace
 
-Model parse_model(std::string_view text, std::string_view fallback_name) {
+Model parse_model(std::string_view text, std::string_view fallback_name,
+                  std::span<const float> more_weights) {
   const Json file = parse_within_limits(text);
   const int version = read_version(file);
   const std::string name = file.contains("name") ? read<std::string>(file, "name") : "";
@@ -246,6 +247,12 @@ Model parse_model(std::string_view text, std::string_view fallback_name) {
   model.descriptor = read_descriptor(member(file, "descriptor"));
   model.rule = read_rule(file);
   model.weights = read<std::vector<std::vector<float>>>(file, "weights");
+  while (!more_weights.empty()) {
+    const auto row =
+        more_weights.first(std::min(value_count(model.descriptor), more_weights.size()));
+    model.weights.emplace_back(row.begin(), row.end());
+    more_weights = more_weights.subspan(row.size());
+  }
   model.biases = read<std::vector<float>>(file, "biases");
   // To version 1 the key is unknown, and so it is the user's own.
   if (version >= kRowsPerLabelVersion && file.contains("rows-per-label")) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,8 +14,10 @@ namespace ldoscene {
 inline constexpr int kModelFileVersion = 2;  // the newest
 inline constexpr size_t kMaxModelFileBytes = size_t{32} << 20;
 
-// `fallback_name` serves when the text gives the model no name.
-Model parse_model(std::string_view text, std::string_view fallback_name);
+// `fallback_name` serves when the text gives the model no name. `more_weights` holds rows that
+// follow those of the text.
+Model parse_model(std::string_view text, std::string_view fallback_name,
+                  std::span<const float> more_weights = {});
 // A model with no name of its own is named after the file.
 Model load_model(const std::filesystem::path& path);
 

@@ -47,5 +47,9 @@ int main(int argc, char** argv) {
   save_model(named, folder / "native.json");
   save_model(seed_model(plain, 1, DecisionRule::kSoftmax), folder / "ldo.json");
   save_model(seed_model(kSmallGist, 1, DecisionRule::kSoftmax), folder / "gist.json");
+  Model pooled = seed_model(plain, 3, DecisionRule::kSoftmax);
+  pooled.labels.pop_back();
+  pooled.rows_per_label = {1, 2};
+  save_model(pooled, folder / "sublabels.json");
   write_atomically(folder / "view", seed_view());
 }

@@ -129,6 +129,21 @@ class Tables(ToolTest):
         self.assertIn("holding out 12 ",
                       self.tool("train --descriptor ldo -o my.json twice.tsv").stdout)
 
+    def test_sublabels_get_a_row_each(self):
+        make_stills("slanted", "slanted")
+        rows = [(path, label, "") for path, label, _ in ROWS]
+        rows += [(f"slanted/{n}.jpg", "flat", "Askew " if n % 2 else "askew") for n in range(6)]
+        model = self.train_on(table(rows, header=("path", "label", "Look")), "--sublabels", "look")
+        self.assertEqual((model["version"], model["rows-per-label"]), (2, [2, 1]))
+        [report] = self.lines("evaluate --model my.json labels.txt")
+        self.assertEqual(report["confusion"]["flat"]["flat"], 12)
+        self.assertEqual(report["confusion"]["upright"]["upright"], 6)
+        for words, cause in {"kind labels.txt": "give --sublabels one of path, label",
+                             "look set": "no picture has a sublabel",
+                             "look --rule one-against-all labels.txt": "softmax"}.items():
+            with self.subTest(cause):
+                self.assert_refused(f"train -o other.json --sublabels {words}", cause)
+
     def test_a_bad_table_names_its_fault(self):
         for text, cause in {b"file\tlabel\n": '"path"', b"path\tlight\n": "one of path, light",
                             b"path,label\na,b\na,b,c\n": "row 3", b"path,label\n": "no row",

@@ -94,9 +94,8 @@ Picture picture_of(const Bytes& jpeg, Size size) {
 
 TEST(BuiltIn, CameraModelsAreRightOnUnseenSources) {
   SKIP_WITHOUT_DATA();
-  // Just below what the weights reach; docs/models.md says where that falls short of the aim.
   const std::map<std::string, double> least = {
-      {"light", 98},       {"setting", 93}, {"road", 85},           {"visibility", 95},
+      {"light", 98},       {"setting", 97}, {"road", 85},           {"visibility", 95},
       {"naturalness", 98}, {"shot", 98},    {"naturalness-ldo", 98}};
   const std::vector<Row> rows = test_rows();
   for (const auto& [model, floor] : least) {

@@ -7,10 +7,12 @@
 #include <cmath>
 #include <deque>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "learn/folds.h"
 #include "learn/parallel.h"
+#include "learn/sublabels.h"
 
 namespace ldoscene::test {
 namespace {
@@ -92,6 +94,54 @@ TEST(Fit, OneAgainstAllSetsEachLabelAgainstTheRestPooled) {
   fit(model, three_labels().samples);
   EXPECT_NEAR(model.biases[0], std::log(0.8 / (11.0 / 24)), 5e-3);
   EXPECT_NEAR(model.biases[2] + model.weights[2][0], std::log(0.75 / (12.0 / 30)), 5e-3);
+}
+
+// Opposite corners share a label, so no single hyperplane tells the labels apart.
+TEST(FitTuned, SublabelsLearnALabelWithTwoLooks) {
+  std::mt19937 random(4);
+  const auto draw = [&random](int label, int sublabel) {
+    std::vector<float> point = normal_point(2, random);
+    point[0] += sublabel == 0 ? -3 : 3;
+    point[1] += sublabel == label ? -3 : 3;
+    return point;
+  };
+  Points points;
+  for (int i = 0; i < 400; ++i) {
+    points.add(draw(i % 2, i / 2 % 2), i % 2);
+    points.samples.back().sublabel = i / 2 % 2;
+  }
+  Model model = untrained(2);
+  EXPECT_LT(fit_tuned(model, points.samples).estimate.value_or(Estimate{.accuracy = 1}).accuracy,
+            0.7);
+
+  model.rows_per_label = {2, 2};
+  EXPECT_GT(fit_tuned(model, points.samples).estimate.value_or(Estimate{}).accuracy, 0.97);
+  int right = 0;
+  for (int i = 0; i < 400; ++i) {
+    right += scores_of(model, draw(i % 2, i / 2 % 2))[i % 2] > 0.5 ? 1 : 0;
+  }
+  EXPECT_GT(right, 388);
+}
+
+TEST(Sublabels, SlopesAreThoseOfTheLoss) {
+  const std::vector rows_per_label{2, 1, 3};
+  const std::vector label_slopes{0.7F, -0.4F, 1.5F};
+  const auto loss_and_slopes = [&](std::vector<float> rows) {
+    std::vector<float> labels(3);
+    pool_rows(rows_per_label, rows, labels);
+    const double loss =
+        std::inner_product(labels.begin(), labels.end(), label_slopes.begin(), 0.0) +
+        unpool_slopes(rows_per_label, label_slopes, 2, 1, 0.3F, rows);
+    return std::pair(loss, rows);
+  };
+  std::mt19937 random(5);
+  const std::vector<float> logits = normal_point(6, random);
+  const auto [loss, slopes] = loss_and_slopes(logits);
+  for (size_t row = 0; row < logits.size(); ++row) {
+    std::vector<float> moved = logits;
+    moved[row] += 0.002F;
+    EXPECT_NEAR((loss_and_slopes(moved).first - loss) / 0.002, slopes[row], 0.002) << row;
+  }
 }
 
 TEST(Fit, SeparableSamplesAndConstantValuesGiveModestWeights) {

@@ -7,8 +7,11 @@
 #include <set>
 
 #include "learn/augment/augmenter.h"
+#include "learn/augment/clutter.h"
 #include "learn/augment/encode.h"
+#include "learn/augment/fog.h"
 #include "learn/augment/levels.h"
+#include "learn/augment/relight.h"
 #include "learn/augment/samples.h"
 #include "learn/parallel.h"
 #include "support/jpeg_encoder.h"
@@ -111,6 +114,21 @@ TEST(Train, RefusesToLookDownOnAGroupThatIsNotThere) {
   EXPECT_THROW(train(untrained({"a", "b"}), two_scenes(2), {.look_down = {"yard"}}), Error);
 }
 
+TEST(Train, GivesARowToEachSublabelAndRelitCopiesARowThatExists) {
+  std::vector<Example> examples = two_scenes(8);
+  examples[2].sublabel = "hall";
+  examples[4].sublabel = "yard";
+  const SamplingOptions options{.copies = 30, .relight = true};
+  Model model = untrained({"day", "night"});
+  const Model trained = train(model, examples, options).model;
+  EXPECT_EQ(trained.rows_per_label, (std::vector{3, 1}));
+  EXPECT_NO_THROW(validate(trained));
+  EXPECT_GT(scores_of(trained, examples[4].load())[0], 0.5);
+
+  model.rule = DecisionRule::kOneAgainstAll;
+  EXPECT_THROW(train(model, examples, options), Error);
+}
+
 TEST(Train, AModelOfGreyPicturesIgnoresColour) {
   std::vector<Example> examples(6);
   for (int i = 0; i < 6; ++i) {
@@ -149,13 +167,69 @@ TEST(Augmenter, CopiesOfAnySizeAreReadableAndNightCopiesAreDark) {
     const Pixels pixels = random_pixels(size, 5);
     for (uint32_t seed = 0; seed < 40; ++seed) {
       Dice dice(seed, 0);
-      const Staging staging{static_cast<Lighting>(seed % 5), seed % 3 == 0};
+      const Staging staging{static_cast<Lighting>(seed % 5), seed % 3 == 0, seed % 4 == 0,
+                            seed % 2 == 1};
       const Image copy = augmenter.camera_copy({.data = pixels.raw()}, {64, 128}, staging, dice);
       const Picture picture = picture_of(copy.frame, {64, 64});
       if (staging.lighting == Lighting::kNight) {
         EXPECT_LT(mean_luma(picture), 90) << seed;
       }
     }
+  }
+}
+
+// How much neighbouring samples differ, in one eighth of the height and the middle of the width.
+float detail_in(Picture& picture, int eighth) {
+  const Size size{picture.luma.width(), picture.luma.height()};
+  float sum = 0;
+  for_box(picture.luma, size.width / 3, size.height * eighth / 8, size.width * 2 / 3,
+          size.height * (eighth + 1) / 8, [&](float sample, int x, int y) {
+            sum += std::abs(sample - picture.luma.row(y)[x + 1]);
+          });
+  return sum;
+}
+
+TEST(Augmenter, FogHidesTheDistanceMoreThanTheNearGround) {
+  Picture clear = picture_of({.data = flat_pixels({256, 128}, 128).raw()}, {256, 128});
+  for_all(clear.luma, [](float& sample, int x, int) { sample += x % 4 < 2 ? 40 : -40; });
+  for (uint32_t seed = 0; seed < 20; ++seed) {
+    Picture foggy = clear;
+    Dice dice(seed, 0);
+    add_fog(foggy, dice);
+    EXPECT_LT(detail_in(foggy, 1), 0.9F * detail_in(foggy, 7)) << seed;
+    EXPECT_GT(detail_in(foggy, 7), 0.25F * detail_in(clear, 7)) << seed;
+  }
+}
+
+TEST(Augmenter, OnlyOutdoorNightsHaveLamps) {
+  const Picture day = picture_of({.data = flat_pixels({256, 128}, 128).raw()}, {256, 128});
+  const auto count_lit = [&day](bool indoors) {
+    int lit = 0;
+    for (uint32_t seed = 0; seed < 20; ++seed) {
+      Picture night = day;
+      Dice dice(seed, 0);
+      relight_as_night(night, indoors, dice);
+      float step = 0;
+      for_box(night.luma, 0, 0, 255, 128, [&](float sample, int x, int y) {
+        step = std::max(step, sample - night.luma.row(y)[x + 1]);
+      });
+      lit += step > 40 ? 1 : 0;
+    }
+    return lit;
+  };
+  EXPECT_EQ(count_lit(true), 0);
+  EXPECT_GE(count_lit(false), 10);
+}
+
+TEST(Augmenter, PassersByLeaveMostOfTheSceneInSight) {
+  for (uint32_t seed = 0; seed < 20; ++seed) {
+    Picture picture = picture_of({.data = flat_pixels({256, 128}, 250).raw()}, {256, 128});
+    Dice dice(seed, 0);
+    add_passers_by(picture, dice);
+    int hidden = 0;
+    for_all(picture.luma, [&hidden](float sample, int, int) { hidden += sample < 245 ? 1 : 0; });
+    EXPECT_GT(hidden, 0) << seed;
+    EXPECT_LT(hidden, 256 * 128 / 3) << seed;
   }
 }
 

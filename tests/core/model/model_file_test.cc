@@ -127,7 +127,7 @@ TEST_F(ModelFile, NamesTheCauseOfEachFault) {
       {edited("ü", "\xFC"), "line 4 is not valid JSON in UTF-8"},
       {"[1]", "not a model file"},
       {edited("ldoscene-model", "other"), "not a model file"},
-      {edited("\"version\": 1", "\"version\": 2"), "version, 2, needs a newer ldoscene"},
+      {edited("\"version\": 1", "\"version\": 3"), "version, 3, needs a newer ldoscene"},
       {edited("\"version\": 1", "\"version\": 0"), "\"version\" needs"},
       {edited("\"weights\"", "\"weight\""), "\"weights\" is missing"},
       {edited("1.5,", ""), "row 1 of \"weights\" has 2 numbers, but the descriptor gives 3"},
@@ -162,6 +162,46 @@ TEST_F(ModelFile, NamesTheCauseOfEachFault) {
       {"[" + repeated("{},", 100000), "more entries"},
       {"[" + repeated("[],", 100000), "more entries"},
   };
+  for (const auto& fault : faults) {
+    EXPECT_TRUE(fails_with(fault.second, [&] { parse_model(fault.first, "name"); }));
+  }
+}
+
+std::string with_sublabels(const std::string& counts, const std::string& rule = "softmax") {
+  std::string text = edited("\"version\": 1", "\"version\": 2");
+  text.erase(text.find("softmax"));
+  return text + rule + "\",\n  \"rows-per-label\": " + counts + R"(,
+  "biases": [0,1,2],
+  "weights": [
+    [1,0,0],
+    [0,1,0],
+    [0,0,1]
+  ]
+}
+)";
+}
+
+TEST_F(ModelFile, KeepsSublabelsInVersion2) {
+  Model model = parse_model(with_sublabels("[2,1]"), "rooms");
+  EXPECT_EQ(model.rows_per_label, (std::vector{2, 1}));
+  model.name.clear();
+  EXPECT_EQ(format_model(model), with_sublabels("[2,1]"));
+}
+
+TEST_F(ModelFile, Version1StillIgnoresTheKeyOfSublabels) {
+  EXPECT_TRUE(parse_model(edited("\"rule\"", "\"rows-per-label\": \"mine\", \"rule\""), "rooms") ==
+              example());
+}
+
+TEST_F(ModelFile, RefusesSublabelsThatDoNotFitTheRows) {
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {with_sublabels("[3]"), "a number from 1 up for each label"},
+      {with_sublabels("[3,0]"), "a number from 1 up for each label"},
+      {with_sublabels("[4,-1]"), "a number from 1 up for each label"},
+      {with_sublabels("[1.5,1.5]"), "a whole number"},
+      {with_sublabels("[2,2]"), "has 3 rows, but \"rows-per-label\" adds up to 4"},
+      {with_sublabels("[2147483647,2147483647]"), "adds up to more than 1000"},
+      {with_sublabels("[2,1]", "one-against-all"), "needs the rule \"softmax\""}};
   for (const auto& fault : faults) {
     EXPECT_TRUE(fails_with(fault.second, [&] { parse_model(fault.first, "name"); }));
   }
@@ -262,6 +302,17 @@ TEST_F(Catalogue, SharesEachBuiltInModel) {
   for (const std::string& name : builtin_names()) {
     EXPECT_EQ(find_model(name)->name, name);
     EXPECT_EQ(find_model(name), find_model(" " + name));
+  }
+}
+
+TEST_F(Catalogue, EachBuiltInModelIsItsFile) {
+  const char* source = std::getenv("LDOSCENE_SOURCE");
+  if (source == nullptr) {
+    GTEST_SKIP() << "needs LDOSCENE_SOURCE, which meson test sets";
+  }
+  const fs::path folder = fs::path(source) / "core/model/builtin";
+  for (const std::string& name : builtin_names()) {
+    EXPECT_TRUE(*find_model(name) == load_model(folder / (name + ".json"))) << name;
   }
 }
 

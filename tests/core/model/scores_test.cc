@@ -53,6 +53,24 @@ TEST(Scores, SoftmaxGivesTheOddsOfTheLogits) {
   EXPECT_NEAR(scores[2], 4.0 / 7, 1e-4);
 }
 
+// This is the meaning of a version 2 file, so it must hold in every release.
+TEST(Scores, ALabelHasTheSumOfItsSublabels) {
+  Model model;
+  model.rows_per_label = {2, 1, 3};
+  model.biases.resize(6, 500);
+  for (const float odds : {1.0F, 2.0F, 4.0F, 5.0F, 3.0F, 5.0F}) {
+    model.weights.push_back({std::log(odds)});
+  }
+  std::vector<float> scores(3);
+  score(model, std::vector{1.0F}, scores);
+  EXPECT_NEAR(scores[0], 3.0 / 20, 1e-4);
+  EXPECT_NEAR(scores[1], 4.0 / 20, 1e-4);
+  EXPECT_NEAR(scores[2], 13.0 / 20, 1e-4);
+
+  score(model, std::vector{3e38F}, scores);  // two rows of the last label overflow
+  EXPECT_NEAR(scores[0] + scores[1] + scores[2], 1, 1e-4);
+}
+
 // The logits are 5, 2 and -1, but the distances are 0.5, 2 and -1.
 TEST(Scores, OneAgainstAllRanksByDistance) {
   const std::vector<std::vector<float>> weights{{6, 8}, {1, 0}, {0, 1}};
