@@ -97,6 +97,10 @@ class Videos(ToolTest):
                                  ["flat"] * 30 + ["upright"] * 30)
                 self.assertAlmostEqual(lines[-1]["time"], 59 / 25, 2)
 
+    def test_a_campus_seen_from_above_is_outdoor_throughout(self):
+        lines = self.lines("classify --models setting --interval 0.5", SAMPLES / "vtest.avi")
+        self.assertEqual({line["scenes"]["setting"]["label"] for line in lines}, {"outdoor"})
+
     def test_the_timeline_covers_the_video(self):
         self.train()
         make_clip("a.avi", ["flat", "upright"])

@@ -29,13 +29,14 @@ function group_of(source, group, path, number) {
   return source
 }
 
-# The sublabel of `setting`: rooms differ from streets in other ways than shops do from house fronts.
+# The sublabel of `setting`: no one hyperplane parts rooms from fields and shops from house fronts.
 function look_of(    class) {
   class = row["source"] == "sun" ? row["group"] : row["source"] == "scenes15" ? row["place"] : ""
   if (row["setting"] == "") return ""
   if (row["setting"] == "indoor") {
     if (class == "art_gallery") return "bare"
-    return class ~ /^(store|industrial|ice_skating)$/ || row["source"] == "cctv-surv" ? "busy" : "room"
+    if (class ~ /^(store|industrial|ice_skating)$/) return "busy"
+    return row["source"] == "cctv-surv" ? "busy" : "room"
   }
   if (row["light"] ~ /^(night|infrared)$/) return "dark"
   if (class ~ /^(park|garden)$/ || row["source"] ~ /^cctv/) return "ground"
