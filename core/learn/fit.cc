@@ -48,24 +48,29 @@ struct Trial {
   double steadiness = 0;
   std::vector<Logistic::Solution> solutions;  // one a fold
   Calibration calibration{};
-  std::vector<double> label_rates{};
 };
 
-// The scores of the real pictures, which alone judge a setting, each by the fit that left it out.
-std::vector<float> held_out_scores(Model model, const Folds& folds, const Logistic& logistic,
-                                   const Trial& trial, double scale) {
+struct HeldOut {
+  std::vector<int> truths;
+  std::vector<float> scores;  // one a label, for each picture in turn
+};
+
+// Scores the real pictures, which alone judge a setting, each by the fit that left it out.
+HeldOut score_held_out(Model model, const Folds& folds, const Logistic& logistic,
+                       const Trial& trial, double scale) {
   const size_t labels = model.labels.size();
-  std::vector<float> scores;
+  HeldOut held_out;
   for (size_t fold = 0; fold < folds.count(); ++fold) {
     logistic.write(trial.solutions[fold], scale, model);
     for (size_t i = folds.starts[fold]; i < folds.starts[fold + 1]; ++i) {
       if (const Sample& sample = folds.samples[i]; !sample.is_copy) {
-        scores.resize(scores.size() + labels);
-        score(model, sample.values, std::span(scores).last(labels));
+        held_out.truths.push_back(sample.label);
+        held_out.scores.resize(held_out.truths.size() * labels);
+        score(model, sample.values, std::span(held_out.scores).last(labels));
       }
     }
   }
-  return scores;
+  return held_out;
 }
 
 // Starts from the trial's solutions, and replaces them.
@@ -76,16 +81,8 @@ Trial cross_validate(const Model& model, const Folds& folds, Trial trial) {
                        folds.starts[fold + 1]},
                       trial.solutions[fold]);
   });
-  std::vector<int> truths;
-  for (const Sample& sample : folds.samples) {
-    if (!sample.is_copy) {
-      truths.push_back(sample.label);
-    }
-  }
-  trial.calibration = calibrate(truths, held_out_scores(model, folds, logistic, trial, 1));
-  // With sublabels, the scale can change a close decision.
-  trial.label_rates =
-      label_rates(truths, held_out_scores(model, folds, logistic, trial, trial.calibration.scale));
+  const HeldOut held_out = score_held_out(model, folds, logistic, trial, 1);
+  trial.calibration = calibrate(held_out.truths, held_out.scores);
   return trial;
 }
 
@@ -118,10 +115,9 @@ Trial choose_setting(const Model& model, const Folds& folds, const Progress& pro
   if (has_copies) {
     improves(&Trial::steadiness, 0);
   }
-  if (std::holds_alternative<GistSettings>(model.descriptor)) {
-    if (!improves(&Trial::tone_emphasis, kToneEmphasis)) {
-      improves(&Trial::tone_emphasis, 1 / kToneEmphasis);
-    }
+  if (std::holds_alternative<GistSettings>(model.descriptor) &&
+      !improves(&Trial::tone_emphasis, kToneEmphasis)) {
+    improves(&Trial::tone_emphasis, 1 / kToneEmphasis);
   }
   for (const double penalty : kWeakerPenalties) {
     if (!improves(&Trial::penalty, penalty)) {
@@ -135,8 +131,8 @@ Trial choose_setting(const Model& model, const Folds& folds, const Progress& pro
   return best;
 }
 
-Estimate estimate_from(const Trial& trial, const Folds& folds) {
-  const std::vector<double>& rates = trial.label_rates;
+Estimate estimate_from(const HeldOut& held_out, const Folds& folds) {
+  const std::vector<double> rates = label_rates(held_out.truths, held_out.scores);
   return {.accuracy = std::reduce(rates.begin(), rates.end()) / static_cast<double>(rates.size()),
           .label_rates = rates,
           .folds = static_cast<int>(folds.count()),
@@ -159,16 +155,20 @@ Tuning fit_tuned(Model& model, std::span<const Sample> samples, std::optional<do
   const Folds folds = deal_folds(samples, model.labels.size());
   Trial best{.penalty = penalty.value_or(kUsualPenalty),
              .solutions = std::vector<Logistic::Solution>(folds.count())};
-  std::optional<Estimate> estimate;
   if (folds.count() > 1) {
     best = penalty ? cross_validate(model, folds, best) : choose_setting(model, folds, progress);
-    estimate = estimate_from(best, folds);
   }
   const Logistic logistic(model, folds.samples, best.tone_emphasis);
+  const double scale = penalty ? 1 : best.calibration.scale;
+  std::optional<Estimate> estimate;
+  if (folds.count() > 1) {
+    // At the model's own scale, which with sublabels can change a close decision.
+    estimate = estimate_from(score_held_out(model, folds, logistic, best, scale), folds);
+  }
   Logistic::Solution& solution = best.solutions.front();
   logistic.minimise({best.penalty, penalty ? kExactTolerance : kFinalTolerance, best.steadiness},
                     solution);
-  logistic.write(solution, penalty ? 1 : best.calibration.scale, model);
+  logistic.write(solution, scale, model);
   return {.penalty = best.penalty,
           .tone_emphasis = best.tone_emphasis,
           .steadiness = best.steadiness,
